@@ -4,7 +4,7 @@ from typing import Any
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from screening.config import turns
+from screening.config import sqlite_lock
 from screening.rules import search
 
 
@@ -19,5 +19,5 @@ class ScreeningConfig(AppConfig):
 def _prepare_sqlite(connection: Any, **_: Any) -> None:
     if connection.vendor == "sqlite":
         connection.connection.create_function("search_document", -1, search.document, deterministic=True)
-        if turns.begin_promptly not in connection.execute_wrappers:  # they outlive a reconnection
-            connection.execute_wrappers.insert(0, turns.begin_promptly)
+        if sqlite_lock.begin_promptly not in connection.execute_wrappers:  # they outlive a reconnection
+            connection.execute_wrappers.insert(0, sqlite_lock.begin_promptly)

@@ -22,7 +22,7 @@ from screening.services import (
     freshness,
     jobs,
     known,
-    merges,
+    merging,
     notes,
     projects,
     simulations,
@@ -205,7 +205,7 @@ def _screen(members, ids):
 
 def _imports(lead, rows):
     project = lead.project
-    merges.merge(lead, rows["duplicate"].pk, rows["keeper"].pk)
+    merging.merge(lead, rows["duplicate"].pk, rows["keeper"].pk)
     project.duplicate_pairs.create(first=rows["apart"], second=rows["other_apart"], verdict="different")
     search = project.searches.create(query=HOSTILE, created_by=lead)
     common = {"created_by": lead, "name": HOSTILE, "query": HOSTILE, "error": HOSTILE}

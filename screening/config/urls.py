@@ -12,7 +12,7 @@ SITE = [
     "screening.views.demo",
     "screening.views.profile",
     "screening.views.site_admin",
-    "screening.views.arrivals",
+    "screening.views.restoring_projects",
 ]
 PROJECT = [
     "screening.views.overview",

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from screening.formats.record import Record
-from screening.learning import archive, corpus
-from screening.learning.archive import CorruptFile
+from screening.learning import array_files, corpus
+from screening.learning.array_files import CorruptFile
 from screening.learning.concepts import with_concepts
 from screening.learning.corpus import Corpus, Field
 from screening.learning.paper import paper_spaces
@@ -54,9 +54,9 @@ def build(
 
 def save(features: Features, file: IO[bytes]) -> None:
     arrays = {
-        "names": archive.pack(features.corpus.names),
-        "fields": archive.pack(features.corpus.fields),
-        "spaces": archive.pack(features.spaces),
+        "names": array_files.pack(features.corpus.names),
+        "fields": array_files.pack(features.corpus.fields),
+        "spaces": array_files.pack(features.spaces),
     }
     for name, runs in features.corpus.fields.items():
         arrays |= {f"{name} terms": runs.terms, f"{name} starts": runs.starts}
@@ -65,14 +65,15 @@ def save(features: Features, file: IO[bytes]) -> None:
         arrays |= _matrix_arrays(name, space.matrix)
         if space.parts is not None:
             arrays |= _matrix_arrays(f"{name} parts", space.parts)
-    archive.write(file, arrays)
+    array_files.write(file, arrays)
 
 
 def load(file: IO[bytes]) -> Features:
     """Raises `CorruptFile` if the file is damaged or from another version: build the features again."""
-    with archive.reading(file, "features") as arrays:
+    with array_files.reading(file, "features") as arrays:
         fields = {
-            name: Field(arrays[f"{name} terms"], arrays[f"{name} starts"]) for name in archive.unpack(arrays["fields"])
+            name: Field(arrays[f"{name} terms"], arrays[f"{name} starts"])
+            for name in array_files.unpack(arrays["fields"])
         }
         spaces = {
             name: Space(
@@ -81,9 +82,9 @@ def load(file: IO[bytes]) -> Features:
                 arrays[f"{name} frequency"],
                 _matrix(f"{name} parts", arrays) if f"{name} parts data" in arrays else None,
             )
-            for name in archive.unpack(arrays["spaces"])
+            for name in array_files.unpack(arrays["spaces"])
         }
-        return Features(Corpus(archive.unpack(arrays["names"]), fields), spaces)
+        return Features(Corpus(array_files.unpack(arrays["names"]), fields), spaces)
 
 
 def _default_spaces(pool: Corpus, has_vocabulary: bool) -> dict[str, Space]:

@@ -16,7 +16,7 @@ from lxml import etree
 from screening.errors import UserError
 from screening.formats.record import FormatError
 from screening.formats.source import Options, Source, sources
-from screening.learning import archive
+from screening.learning import array_files
 from screening.learning.text import phrase
 
 MAX_PHRASES = 20_000_000  # the whole UMLS has about 10 million in English
@@ -87,13 +87,13 @@ def merge(vocabularies: Iterable[Vocabulary]) -> Vocabulary:
 
 def save(vocabulary: Vocabulary, file: IO[bytes]) -> None:
     tables = {"concepts": vocabulary.concepts, "trees": vocabulary.trees}
-    archive.write(file, {name: archive.pack(chain(*table.items())) for name, table in tables.items()}, _FORMAT)
+    array_files.write(file, {name: array_files.pack(chain(*table.items())) for name, table in tables.items()}, _FORMAT)
 
 
 def load(file: IO[bytes]) -> Vocabulary:
-    """Raises `archive.CorruptFile`."""
-    with archive.reading(file, "vocabulary", _FORMAT) as arrays:
-        tables = (archive.unpack(arrays[name]) for name in ("concepts", "trees"))
+    """Raises `array_files.CorruptFile`."""
+    with array_files.reading(file, "vocabulary", _FORMAT) as arrays:
+        tables = (array_files.unpack(arrays[name]) for name in ("concepts", "trees"))
         return Vocabulary(*(dict(zip(lines[::2], lines[1::2], strict=True)) for lines in tables))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from django.db import connection, transaction
 
-from screening.config import turns
+from screening.config import sqlite_lock
 from screening.models import Source
 
 _CHUNK = 500
@@ -42,4 +42,4 @@ def catch_up() -> None:
             with transaction.atomic():
                 cursor.execute(_ADD, done)
                 cursor.execute(f"DELETE FROM screening_unindexed WHERE id IN ({_WAITING})", done)
-            time.sleep(turns.PAUSE_SECONDS)
+            time.sleep(sqlite_lock.PAUSE_SECONDS)

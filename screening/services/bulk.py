@@ -11,7 +11,7 @@ import orjson
 from django.db import connection, models, transaction
 from more_itertools import sliced
 
-from screening.config import turns
+from screening.config import sqlite_lock
 
 T = TypeVar("T")
 
@@ -68,7 +68,7 @@ def in_turns(items: Sequence[T], size: int, progress: Callable[[float], object])
         progress(number * size / len(items))
         yield chunk
         if connection.vendor == "sqlite" and len(items) > size:
-            time.sleep(turns.PAUSE_SECONDS)
+            time.sleep(sqlite_lock.PAUSE_SECONDS)
 
 
 def _fields(model: type[models.Model], columns: Sequence[str]) -> list[Any]:

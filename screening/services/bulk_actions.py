@@ -11,7 +11,7 @@ from screening.access import Action
 from screening.errors import UserError
 from screening.models import BulkAction, Citation, Event, Job, Member, Stage, Tag, Vote
 from screening.rules.consensus import Decision, State
-from screening.services import bulk, copies, jobs, notes, outcomes, revisions, voting
+from screening.services import bulk, jobs, merged_copies, notes, outcomes, revisions, voting
 
 Kind = BulkAction.Kind
 MOST_AT_ONCE = outcomes.CHUNK  # a larger action goes to a worker
@@ -138,8 +138,8 @@ def _withdraw(action: BulkAction, ids: Sequence[int], stage: str) -> None:
     """Take back the action's rulings that still stand, and let those that they replaced stand again."""
     member, project = action.member, action.member.project
     void = set(map(_key, BulkAction.objects.filter(member__project=project, undone=True).only("at")))
-    rulings = Vote.objects.filter(citation__in=copies.keepers_of(ids).values(), stage=stage, ruling=True)
-    objections = set(rulings.filter(copies.OBJECTION).values_list("id", flat=True))
+    rulings = Vote.objects.filter(citation__in=merged_copies.keepers_of(ids).values(), stage=stage, ruling=True)
+    objections = set(rulings.filter(merged_copies.OBJECTION).values_list("id", flat=True))
     # By citation, the last ruling made on each of its merged copies, and beside it a merge's objection.
     earlier: dict[int, dict[tuple[int, bool], int]] = defaultdict(dict)
     withdrawals: dict[int, Vote] = {}

@@ -17,7 +17,7 @@ from screening.models.citations import RECORD_FIELDS
 from screening.queries import duplicates, pool, text_index
 from screening.queries.sources import account
 from screening.rules.consensus import State
-from screening.services import bulk, carrying, copies, revisions, searches
+from screening.services import bulk, imported_decisions, merged_copies, revisions, searches
 from screening.services.jobs import bar, fenced, too_late_to_cancel
 
 CHUNK = 500  # rows in one transaction
@@ -64,10 +64,12 @@ def load(job: Job, source: Source, items: Items) -> None:
 
     for groups in bulk.in_turns(matches.groups, CHUNK // 2, bar(job, "Merging duplicates", _READING, 0.9)):
         with revisions.locked(project), fenced(job):
-            keeper_of = copies.keepers_of([ids[group[0]] for group in groups])  # someone may have merged it meanwhile
+            keeper_of = merged_copies.keepers_of(
+                [ids[group[0]] for group in groups]
+            )  # someone may have merged it meanwhile
             rows = [(ids[copy], keeper_of[ids[first]], State.DUPLICATE) for first, *rest in groups for copy in rest]
             bulk.update(Citation, ["duplicate_of", "abstract_state"], rows)
-            copies.fill({ids[group[0]]: [ids[copy] for copy in group] for group in groups if group[0] >= known})
+            merged_copies.fill({ids[group[0]]: [ids[copy] for copy in group] for group in groups if group[0] >= known})
     doubts = [(ids[first], ids[second], reason) for first, second, reason in matches.doubtful if second >= known]
     for part in sliced(doubts, CHUNK):
         with fenced(job):
@@ -132,7 +134,7 @@ def _store(job: Job, source: Source, items: Items, ids: list[int]) -> Iterator[R
         if len(source.rejections) > MOST_REJECTIONS:
             raise UserError(f"More than {MOST_REJECTIONS:,} records cannot be read, so the file is likely damaged.")
         if source.options.get("decisions"):
-            carrying.check(source, records, reviewers)
+            imported_decisions.check(source, records, reviewers)
         rows = [(project.pk, source.pk, shuffle.getrandbits(31), x.year, Citation.title_key(x.title)) for x in records]
         with fenced(job):
             new = bulk.insert(Citation, ["project", "source", "shuffle", "year", "sort_title"], rows)
@@ -150,11 +152,13 @@ def _finish(job: Job, source: Source) -> None:
     ids = list(source.citations.filter(touched).order_by("id").values_list("id", flat=True))
     message = "Bringing decisions along" if with_decisions else "Completing earlier records"
     changed = job.attempts > 1  # an attempt that was killed cannot say
-    for part in bulk.in_turns(ids, copies.CHUNK, bar(job, message, 0.9, 1, cancellable=False)):
+    for part in bulk.in_turns(ids, merged_copies.CHUNK, bar(job, message, 0.9, 1, cancellable=False)):
         with revisions.locked(source.project) as project:
             if with_decisions:
-                carrying.carry(project, source, part)
-            changed |= copies.reconcile(project, [pk for pk, keeper in copies.keepers_of(part).items() if pk != keeper])
+                imported_decisions.carry(project, source, part)
+            changed |= merged_copies.reconcile(
+                project, [pk for pk, keeper in merged_copies.keepers_of(part).items() if pk != keeper]
+            )
     with revisions.locked(source.project) as project:
         if changed:
             revisions.corpus_changed(project)

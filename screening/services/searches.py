@@ -17,7 +17,7 @@ from screening.formats import Record, Rejection
 from screening.models import Citation, Event, Job, Member, Reference, SavedSearch, Source
 from screening.pubmed import FETCH_BATCH, NCBI_URL, PubMed
 from screening.queries import sources as queries
-from screening.services import copies, jobs, revisions, sources
+from screening.services import jobs, merged_copies, revisions, sources
 
 
 @transaction.atomic
@@ -132,7 +132,7 @@ def fetch_abstracts(job: Job) -> None:
 def _complete(citation_id: int, found: Record) -> bool:
     """Fill a citation's empty fields from PubMed's record. Returns whether it gained an abstract."""
     reference = Reference.objects.get(pk=citation_id)
-    names = [name for name in copies.FILLED if getattr(found, name) and not getattr(reference, name)]
+    names = [name for name in merged_copies.FILLED if getattr(found, name) and not getattr(reference, name)]
     for name in names:
         setattr(reference, name, getattr(found, name))
     reference.save(update_fields=names)

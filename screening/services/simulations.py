@@ -1,4 +1,4 @@
-"""Ask for a comparison of reading orders. `simulating` is the worker's half."""
+"""Ask for a comparison of reading orders. `simulation_runs` is the worker's half."""
 
 from typing import Any
 

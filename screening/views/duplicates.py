@@ -11,7 +11,7 @@ from screening.access import Action
 from screening.errors import UserError
 from screening.models import DuplicatePair, Member, Reference
 from screening.queries import duplicates, pool
-from screening.services import merges
+from screening.services import merging
 from screening.views.base import cleaned, paged, project_view
 
 Verdict = DuplicatePair.Verdict
@@ -46,7 +46,7 @@ def doubtful(request: HttpRequest, member: Member) -> HttpResponse:
 def decide(request: HttpRequest, member: Member, pair_id: int) -> HttpResponse:
     pair = get_object_or_404(member.project.duplicate_pairs, pk=pair_id)
     verdict = Verdict(cleaned(VerdictForm(request.POST))["verdict"])
-    merges.decide(member, pair.pk, verdict)
+    merging.decide(member, pair.pk, verdict)
     decided = "" if verdict == Verdict.OPEN else f"&decided={pair.pk}"
     return redirect(f"{reverse('duplicates', args=[member.project_id])}?at={pair.pk}{decided}")
 
@@ -68,7 +68,7 @@ def merged_copy(request: HttpRequest, member: Member, citation_id: int) -> HttpR
 @require_POST
 @project_view(Action.RESOLVE)
 def unmerge(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
-    keeper = merges.unmerge(member, get_object_or_404(pool.records(member.project), pk=citation_id).pk)
+    keeper = merging.unmerge(member, get_object_or_404(pool.records(member.project), pk=citation_id).pk)
     messages.success(request, f"Citations {keeper} and {citation_id} are separate again, each with its own votes.")
     return redirect("merged", member.project_id)
 
@@ -98,7 +98,7 @@ def compare(request: HttpRequest, member: Member) -> HttpResponse:
 @project_view(Action.RESOLVE)
 def merge(request: HttpRequest, member: Member) -> HttpResponse:
     named = cleaned(TwoCitationsForm(request.POST)).values()
-    copy = merges.merge(member, *(duplicates.named(member.project, text) for text in named))
+    copy = merging.merge(member, *(duplicates.named(member.project, text) for text in named))
     messages.success(request, "Merged. The citation has the fullest details of the two, and all their votes.")
     return redirect("merged_copy", member.project_id, copy)
 

@@ -10,7 +10,7 @@ from screening.models import Citation, Event, Pilot, Source, Stop
 from screening.queries import stops
 from screening.rules import sampling
 from screening.rules.consensus import Decision
-from screening.services import dealing, merges, projects, sources, stopping, voting
+from screening.services import dealing, merging, projects, sources, stopping, voting
 from screening.services.standing import standing
 from siftwell import cli
 from tests.factories import citations, record, vote, work
@@ -94,7 +94,7 @@ def test_a_review_read_to_the_end_needs_no_stop(team, screen, as_):
     [
         (lambda t: citations(t.project, [record(900)]), "citations were imported"),
         (lambda t: (sources.undo(t.lead, t.rows[0].source), work()), "an import was undone"),
-        (lambda t: merges.merge(t.lead, t.rows[0].pk, unread(t).last().pk), "duplicates were merged"),
+        (lambda t: merging.merge(t.lead, t.rows[0].pk, unread(t).last().pk), "duplicates were merged"),
         (lambda t: voting.rule(t.lead, [t.rows[0].pk], voting.Ballot(Decision.EXCLUDE)), "a decision was reversed"),
         (lambda t: vote(t.ann, t.rows[1], "include"), "a decision was reversed"),
         (lambda t: vote(t.ann, t.rows[0], "withdrawn"), "a decision was reversed"),

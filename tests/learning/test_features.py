@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from screening.formats.record import Record
-from screening.learning import archive, corpus, features
+from screening.learning import array_files, corpus, features
 from screening.learning.learner import Learner
 from screening.learning.vocabulary import Vocabulary
 from tests.learning.pools import invent, labelled
@@ -51,7 +51,7 @@ def test_damaged_features_are_refused_by_name_or_still_right():
 
 def test_features_of_another_version_are_refused():
     file = io.BytesIO()
-    archive.write(file, {}, version=0)
+    array_files.write(file, {}, version=0)
     with pytest.raises(features.CorruptFile, match="another version"):
         features.load(file)
 

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from screening.learning import archive, vocabulary
+from screening.learning import array_files, vocabulary
 from screening.learning.vocabulary import Vocabulary, VocabularyError
 
 EXPECTED = Vocabulary(
@@ -87,5 +87,5 @@ def test_vocabularies_merge_save_and_load():
     file = io.BytesIO()
     vocabulary.save(merged, file)
     assert vocabulary.load(io.BytesIO(file.getvalue())) == merged
-    with pytest.raises(archive.CorruptFile):
+    with pytest.raises(array_files.CorruptFile):
         vocabulary.load(io.BytesIO(file.getvalue()[:-30]))

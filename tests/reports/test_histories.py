@@ -13,7 +13,7 @@ from screening.errors import UserError
 from screening.models import Source, Stage
 from screening.queries import conflicts, library, pool, reports, studies
 from screening.rules.consensus import UNSETTLED, Decision, State
-from screening.services import fulltext, merges, projects, sources, stopping, voting
+from screening.services import fulltext, merging, projects, sources, stopping, voting
 from screening.services.standing import standing
 from tests.factories import record, vote, work
 from tests.services.helpers import imported
@@ -57,11 +57,11 @@ class History:
 
     def merge(self):
         if len(pair := self.some(pool.citations(self.project), 2)) == 2:
-            merges.merge(self.lead, *pair)
+            merging.merge(self.lead, *pair)
 
     def unmerge(self):
         for pk in self.some(pool.at_stage(self.project, Stage.ABSTRACT, State.DUPLICATE)):
-            merges.unmerge(self.lead, pk)
+            merging.unmerge(self.lead, pk)
 
     def link(self):
         if len(pair := self.some(pool.at_stage(self.project, Stage.FULLTEXT, State.INCLUDED), 2)) == 2:

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from screening.errors import UserError
 from screening.models import Citation, Reference
-from screening.services import copies, revisions
+from screening.services import merged_copies, revisions
 from sentences import tagger
 from sentences.models import Correction, Prediction
 from sentences.queries import tags
@@ -47,8 +47,8 @@ def retag(team, monkeypatch, tag):
 
 def merge(team, copy, keeper):
     with revisions.locked(team.project):
-        copies.point({copy.pk: keeper.pk})
-        copies.reconcile(team.project, [keeper.pk])
+        merged_copies.point({copy.pk: keeper.pk})
+        merged_copies.reconcile(team.project, [keeper.pk])
 
 
 def training_data(client, team):

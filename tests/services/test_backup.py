@@ -16,7 +16,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from screening.errors import UserError
 from screening.models import Project, Vote
-from screening.queries.snapshot import snapshot
+from screening.queries.consistent_read import snapshot
 from screening.services import backup, storage
 from tests import factories
 from tests.services import whole_review as review

@@ -7,7 +7,7 @@ from screening.errors import UserError
 from screening.models import BulkAction, Citation, Job, Stage, Tag, Vote
 from screening.queries import pool
 from screening.rules.consensus import Decision
-from screening.services import bulk_actions, jobs, known, merges, notes, outcomes, voting
+from screening.services import bulk_actions, jobs, known, merging, notes, outcomes, voting
 from tests import factories
 from tests.factories import vote
 
@@ -56,7 +56,7 @@ def test_undo_restores_rulings_that_were_made_on_a_duplicate(team, rows, on_keep
     for row, decision in zip(rows, (on_keeper, on_copy), strict=False):
         if decision:
             voting.rule(team.lead, [row.pk], voting.Ballot(Decision(decision)))
-    merges.merge(team.lead, rows[0].pk, rows[1].pk)
+    merging.merge(team.lead, rows[0].pk, rows[1].pk)
     if unmarked:
         voting.rule(team.lead, [rows[0].pk], voting.Ballot(Decision.WITHDRAWN))
     counted = set(Vote.objects.counted())

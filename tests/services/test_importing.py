@@ -7,7 +7,7 @@ from screening import formats
 from screening.errors import UserError
 from screening.models import Citation, Job, Member, Note, Reference, Source, Tag, Vote
 from screening.queries import duplicates, pool, search, text_index
-from screening.services import copies, importing, jobs, merges, notes, sources
+from screening.services import importing, jobs, merged_copies, merging, notes, sources
 from tests import factories
 from tests.factories import record, vote, work
 from tests.services.helpers import imported, started
@@ -141,9 +141,9 @@ def test_a_team_can_switch_from_rayyan_mid_review(team):
 
 
 def test_decisions_are_brought_along_once_however_often_the_worker_dies(team, monkeypatch):
-    monkeypatch.setattr(copies, "CHUNK", 1)
+    monkeypatch.setattr(merged_copies, "CHUNK", 1)
     _, job = started(team.lead, RAYYAN, decisions=True)
-    break_in(monkeypatch, copies, "reconcile", 3, kill)
+    break_in(monkeypatch, merged_copies, "reconcile", 3, kill)
     run_until_killed(job)
     work()
     assert (Vote.objects.count(), Note.objects.count(), Member.objects.filter(name="Kim").count()) == (5, 2, 1)
@@ -175,7 +175,7 @@ def test_undoing_the_import_that_held_the_keeper_takes_only_its_own_labels_away(
 
 def test_a_restored_import_is_checked_against_later_ones_but_not_against_a_persons_word(team):
     first = imported(team.lead, [record(1), record(2), record(2)])
-    merges.unmerge(team.lead, duplicates.merged(team.project).get().pk)
+    merging.unmerge(team.lead, duplicates.merged(team.project).get().pk)
     vote(team.ann, first.citations.earliest("id"), "include")
     sources.undo(team.lead, first)
     imported(team.lead, [record(1)])
@@ -218,9 +218,9 @@ def test_a_retraction_survives_a_merge(team):
 
 
 def test_an_import_that_already_shows_is_finished_despite_a_cancel(team, monkeypatch):
-    monkeypatch.setattr(copies, "CHUNK", 1)
+    monkeypatch.setattr(merged_copies, "CHUNK", 1)
     _, job = started(team.lead, RAYYAN, decisions=True)
-    break_in(monkeypatch, copies, "reconcile", 1, lambda: jobs.cancel(job))
+    break_in(monkeypatch, merged_copies, "reconcile", 1, lambda: jobs.cancel(job))
     work()
     assert (Vote.objects.count(), Job.objects.get(pk=job.pk).state) == (5, "done")
 

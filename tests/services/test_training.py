@@ -2,7 +2,7 @@ import pytest
 
 from screening.learning import features
 from screening.models import Estimate, Insight, Job, ModelRun, Ranking, Term
-from screening.services import dealing, feature_store, freshness, jobs, merges, notes
+from screening.services import dealing, feature_store, freshness, jobs, merging, notes
 from tests.factories import citations, record, vote, work
 
 
@@ -55,7 +55,7 @@ def test_a_merge_is_ranked_and_assessed_at_once_and_reread_later(team, builds):
         vote(team.ann, row, decision)
     work()
     for first in (1, 3):
-        merges.merge(team.lead, rows[first].pk, rows[first + 1].pk)
+        merging.merge(team.lead, rows[first].pk, rows[first + 1].pk)
         run("rank")
     run("assess")
 
@@ -73,9 +73,9 @@ def test_a_merge_is_ranked_and_assessed_at_once_and_reread_later(team, builds):
 def test_an_unmerged_citation_is_back_in_the_next_ranking(team):
     rows = citations(team.project, 20)
     work()
-    copy = merges.merge(team.lead, rows[1].pk, rows[2].pk)
+    copy = merging.merge(team.lead, rows[1].pk, rows[2].pk)
     run("rank")
-    merges.unmerge(team.lead, copy)
+    merging.unmerge(team.lead, copy)
     run("rank")
     assert set(Ranking.objects.get().head) == {row.pk for row in rows}
 
@@ -94,7 +94,7 @@ def test_a_pasted_abstract_delays_no_ranking_and_is_learned_later(team, builds):
 def test_a_worker_takes_up_the_features_that_another_has_reread(team, builds):
     rows = citations(team.project, 20)
     work()
-    merges.merge(team.lead, rows[1].pk, rows[2].pk)
+    merging.merge(team.lead, rows[1].pk, rows[2].pk)
     project = team.lead.project
     earlier = feature_store.at_hand(project)
     work()

@@ -23,8 +23,8 @@ from screening.access import Action
 from screening.errors import UserError
 from screening.models import Event, Job, Member, Project
 from screening.queries import ownership
+from screening.queries.consistent_read import snapshot
 from screening.queries.ownership import Kind
-from screening.queries.snapshot import snapshot
 from screening.services import jobs, revisions, storage, team
 from screening.services.archive import layout
 

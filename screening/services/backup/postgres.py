@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from psycopg2.errors import DeadlockDetected
 
-from screening.queries.snapshot import snapshot
+from screening.queries.consistent_read import snapshot
 
 _quote = connection.ops.quote_name
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 from screening.errors import UserError
 from screening.models import Citation, DuplicatePair, Event, Member, Project, Vote
 from screening.queries import duplicates, pool
-from screening.services import bulk_actions, copies, outcomes, revisions
+from screening.services import bulk_actions, merged_copies, outcomes, revisions
 
 Verdict = DuplicatePair.Verdict
 
@@ -24,10 +24,10 @@ def merge(member: Member, first_id: int, second_id: int) -> int:
         _set_verdict(project, keeper, copy, Verdict.SAME)
 
         before = _study_links(keeper, copy)
-        copies.point({copy: keeper})
+        merged_copies.point({copy: keeper})
         after = dict(Citation.objects.filter(pk__in=before).values_list("id", "report_of"))
         links = [[pk, main, after[pk]] for pk, main in before.items() if main != after[pk]]
-        copies.reconcile(project, [keeper])
+        merged_copies.reconcile(project, [keeper])
         outcomes.settle(project, [copy])
         revisions.log(project, member, Event.Kind.MERGE, f"Merged citation {copy} into {keeper}", copy, links=links)
         revisions.corpus_changed(project, "duplicates were merged")
@@ -48,11 +48,11 @@ def unmerge(member: Member, copy_id: int) -> int:
 
         Citation.objects.filter(pk=copy_id).update(duplicate_of=None)
         Citation.objects.filter(pk__in=followers).update(duplicate_of=copy_id)
-        for model in copies.WORK:
+        for model in merged_copies.WORK:
             model.objects.filter(citation=keeper, origin__in=leaving).update(citation=copy_id)
         _stand_again(copy_id)
         _restore_study_links(project, copy_id)
-        copies.reconcile(project, [keeper, copy_id])
+        merged_copies.reconcile(project, [keeper, copy_id])
         outcomes.settle(project, [keeper, copy_id])
         revisions.log(project, member, Event.Kind.MERGE, f"Unmerged citation {copy_id} from {keeper}", copy_id)
         revisions.corpus_changed(project, "a duplicate was unmerged")
@@ -105,7 +105,7 @@ def _set_verdict(project: Project, first: int, second: int, verdict: Verdict) ->
 
 def _stand_again(copy_id: int) -> None:
     """A later vote on the merged citation replaced this copy's too, but it stays with the keeper."""
-    votes = list(Vote.objects.filter(citation=copy_id).exclude(copies.OBJECTION).order_by("id"))
+    votes = list(Vote.objects.filter(citation=copy_id).exclude(merged_copies.OBJECTION).order_by("id"))
     taken_back = {vote.key for vote in votes if vote.key.endswith(bulk_actions.UNDO)}
     histories: dict[tuple[str, int | None], list[Vote]] = defaultdict(list)
     for vote in votes:

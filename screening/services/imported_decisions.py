@@ -9,7 +9,7 @@ from screening.errors import UserError
 from screening.formats import Carried, Record
 from screening.models import Chosen, Note, Project, Reference, Source, Tag, Vote
 from screening.rules.consensus import Decision
-from screening.services import copies, notes, voting
+from screening.services import merged_copies, notes, voting
 
 UNNAMED = "Imported decisions"  # who decided, where the file does not say
 MOST_REVIEWERS = 200
@@ -25,13 +25,13 @@ def check(source: Source, records: Sequence[Record], reviewers: set[str]) -> Non
 
 
 def carry(project: Project, source: Source, citation_ids: Sequence[int]) -> None:
-    """Under the lock: record each copy's work on that copy, once. `copies.reconcile` then takes it to the keeper."""
+    """Under the lock: record each copy's work on that copy, once. `merged_copies` then takes it to the keeper."""
     done = {
         origin
         for model in (Vote, Note, Tag)
         for origin in model.objects.filter(origin__in=citation_ids, at=source.created_at).values_list("origin")
     }
-    member, reason_id = cache(partial(copies.stand_in, project)), cache(partial(_reason_id, project))
+    member, reason_id = cache(partial(merged_copies.stand_in, project)), cache(partial(_reason_id, project))
     votes: list[Vote] = []
     remarks: list[Note] = []
     tags: list[Tag] = []

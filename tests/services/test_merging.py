@@ -6,7 +6,7 @@ from screening.errors import UserError
 from screening.models import Citation, Document, Event, Reference, Source, Vote
 from screening.queries import pool
 from screening.rules.consensus import Decision
-from screening.services import bulk_actions, conflicts, dealing, merges, notes, sources, voting
+from screening.services import bulk_actions, conflicts, dealing, merging, notes, sources, voting
 from tests.factories import citations, record, vote, work
 from tests.services.helpers import imported
 
@@ -37,14 +37,14 @@ def test_a_merge_carries_everything_and_unmerging_puts_it_all_back(team):
     Document.objects.create(citation_id=b, origin_id=b, member=team.ann, file="x.pdf", name="x.pdf")
     before = snapshot()
 
-    assert merges.merge(team.lead, b, a) == b
+    assert merging.merge(team.lead, b, a) == b
     kept = pool.citations(team.project).get()
     assert (kept.pk, kept.abstract_state, kept.year, kept.reference.title) == (a, "included", 2002, record(2).title)
     assert kept.sort_title == Citation.title_key(record(2).title)
     assert [rows.count() for rows in (kept.votes, kept.notes, kept.tags, kept.documents)] == [1] * 4
     assert [read.citation_id for read in pool.reading_order(team.project)] == [a]
 
-    merges.unmerge(team.lead, b)
+    merging.unmerge(team.lead, b)
     assert snapshot() == before
     assert [rows.count() for rows in (kept.notes, kept.tags, kept.documents)] == [0] * 3
     assert Event.objects.filter(kind="merge").count() == 2
@@ -56,20 +56,20 @@ def test_outcomes_that_disagree_raise_a_conflict_until_unmerged(team, ids, acts,
     acts[0](team.lead, ids[0], "include")
     acts[1](team.lead, ids[1], second)
     before = snapshot()
-    merges.merge(team.lead, *ids[:2])
+    merging.merge(team.lead, *ids[:2])
     assert state(ids[0]) == merged
-    merges.unmerge(team.lead, ids[1])
+    merging.unmerge(team.lead, ids[1])
     assert snapshot() == before
 
 
 def test_a_settled_conflict_stays_settled_and_the_copy_leaves_with_its_own_ruling(team, ids):
     rule(team.lead, ids[0], "include")
     rule(team.lead, ids[1], "exclude")
-    merges.merge(team.lead, *ids[:2])
+    merging.merge(team.lead, *ids[:2])
     rule(team.lead, ids[0], "include")
-    merges.merge(team.lead, ids[0], ids[2])
+    merging.merge(team.lead, ids[0], ids[2])
     assert state(ids[0]) == "included"
-    merges.unmerge(team.lead, ids[1])
+    merging.unmerge(team.lead, ids[1])
     assert [state(pk) for pk in ids[:3]] == ["included", "excluded", "duplicate"]
 
 
@@ -85,9 +85,9 @@ def reopened(team, pk):
 def test_a_reopened_question_stays_open_through_a_merge_and_back(team, ids, which):
     reopened(team, ids[which])
     before = snapshot()
-    merges.merge(team.lead, *ids[:2])
+    merging.merge(team.lead, *ids[:2])
     assert state(ids[0]) == "conflict"
-    merges.unmerge(team.lead, ids[1])
+    merging.unmerge(team.lead, ids[1])
     assert snapshot() == before
 
 
@@ -101,28 +101,28 @@ def test_a_reopened_question_stays_open_when_an_import_brings_its_duplicate(team
 def test_a_copy_leaves_with_the_ruling_that_an_undone_bulk_action_gave_back(team, ids, ruled_meanwhile):
     rule(team.lead, ids[1], "include")
     bulk_actions.undo(team.lead, bulk_actions.start(team.lead, Citation.objects.filter(pk=ids[1]), "exclude").pk)
-    merges.merge(team.lead, *ids[:2])
+    merging.merge(team.lead, *ids[:2])
     if ruled_meanwhile:
         rule(team.lead, ids[0], "exclude")
-    merges.unmerge(team.lead, ids[1])
+    merging.unmerge(team.lead, ids[1])
     assert state(ids[1]) == "included"
 
 
 def test_a_copy_leaves_with_the_votes_of_its_own_copies(team, ids):
     vote(team.ann, ids[2], "include")
-    merges.merge(team.lead, ids[1], ids[2])
-    merges.merge(team.lead, ids[0], ids[1])
+    merging.merge(team.lead, ids[1], ids[2])
+    merging.merge(team.lead, ids[0], ids[1])
     vote(team.ann, ids[0], "exclude")
-    merges.unmerge(team.lead, ids[1])
+    merging.unmerge(team.lead, ids[1])
     assert [state(pk) for pk in ids[:3]] == ["excluded", "included", "duplicate"]
 
 
 def test_a_copy_leaves_with_its_own_copies(team, ids):
-    merges.merge(team.lead, ids[1], ids[2])
+    merging.merge(team.lead, ids[1], ids[2])
     before = snapshot()
-    merges.merge(team.lead, ids[0], ids[2])
+    merging.merge(team.lead, ids[0], ids[2])
     assert set(Citation.objects.filter(duplicate_of=ids[0]).values_list("id", flat=True)) == set(ids[1:3])
-    merges.unmerge(team.lead, ids[1])
+    merging.unmerge(team.lead, ids[1])
     assert snapshot() == before
 
 
@@ -134,27 +134,27 @@ def test_study_links_follow_a_merge_and_come_back(team, ids, links, after):
     for report, main in links.items():
         Citation.objects.filter(pk=ids[report]).update(report_of=ids[main])
     before = snapshot()
-    merges.merge(team.lead, *ids[:2])
+    merging.merge(team.lead, *ids[:2])
     linked = Citation.objects.exclude(report_of=None).values_list("id", "report_of")
     assert {ids.index(report): ids.index(main) for report, main in linked} == after
-    merges.unmerge(team.lead, ids[1])
+    merging.unmerge(team.lead, ids[1])
     assert snapshot() == before
 
 
 def test_a_citation_merged_while_someone_reads_it_stays_theirs(team):
     a, b = (citation.pk for citation in citations(team.project, 2))
     dealing.claim(team.ann, "abstract", [dealing.Pick(b, "ranked")])
-    merges.merge(team.lead, a, b)
+    merging.merge(team.lead, a, b)
     assert dealing.deal(team.bo) == []
     assert (vote(team.ann, b, "include").chosen, state(a)) == ("ranked", "included")
 
 
 def test_merging_twice_or_unmerging_a_keeper_is_refused(team, ids):
-    merges.merge(team.lead, *ids[:2])
+    merging.merge(team.lead, *ids[:2])
     with pytest.raises(UserError, match="already one"):
-        merges.merge(team.lead, *ids[:2])
+        merging.merge(team.lead, *ids[:2])
     with pytest.raises(UserError, match="not merged"):
-        merges.unmerge(team.lead, ids[0])
+        merging.unmerge(team.lead, ids[0])
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -172,9 +172,9 @@ def test_no_order_of_merges_and_undos_loses_a_study_or_a_vote(team, seed, monkey
             draw.choice([vote, rule])(team.lead, draw.choice(showing), draw.choice(["include", "exclude"]))
             cast += 1
         elif step == "merge" and len(showing) > 1:
-            merges.merge(team.lead, *draw.sample(showing, 2))
+            merging.merge(team.lead, *draw.sample(showing, 2))
         elif step == "unmerge" and merged:
-            merges.unmerge(team.lead, draw.choice(merged).pk)
+            merging.unmerge(team.lead, draw.choice(merged).pk)
         else:
             source = draw.choice(Source.objects.order_by("id"))
             (sources.undo if source.status == "done" else sources.redo)(team.lead, source)

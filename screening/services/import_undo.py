@@ -8,7 +8,7 @@ from more_itertools import sliced
 from screening import matching
 from screening.models import Citation, Event, Job, Member, Source
 from screening.queries import duplicates, pool
-from screening.services import bulk, copies, importing, outcomes, revisions, sources
+from screening.services import bulk, importing, merged_copies, outcomes, revisions, sources
 from screening.services.jobs import bar, fenced, too_late_to_cancel
 
 
@@ -62,9 +62,9 @@ def _regroup(source: Source, progress: Callable[[float], None], leaving: Source 
     shared = source.citations.filter(duplicate_of__isnull=False).exclude(duplicate_of__source=source)
     joined = Citation.objects.filter(duplicate_of__source=source).exclude(source=source)
     keepers = {pk for rows in (shared, joined) for pk in rows.values_list("duplicate_of", flat=True) if pk}
-    for part in bulk.in_turns(sorted(keepers), copies.CHUNK, progress):
+    for part in bulk.in_turns(sorted(keepers), merged_copies.CHUNK, progress):
         with revisions.locked(source.project) as project:
-            copies.reconcile(project, part, leaving)
+            merged_copies.reconcile(project, part, leaving)
 
 
 def _match_later_imports(job: Job, source: Source) -> None:
@@ -75,14 +75,14 @@ def _match_later_imports(job: Job, source: Source) -> None:
     progress = bar(job, "Looking for duplicates", 0.3, 0.3, cancellable=False)
     records = chain(importing.compared(others, progress), importing.compared(own, progress))
     matches = matching.find(records, new_from=len(others), apart=duplicates.called_different(source.project, ids))
-    for groups in bulk.in_turns(matches.groups, copies.CHUNK, bar(job, "Merging", 0.6, 1, cancellable=False)):
+    for groups in bulk.in_turns(matches.groups, merged_copies.CHUNK, bar(job, "Merging", 0.6, 1, cancellable=False)):
         with revisions.locked(source.project) as project:
-            now = copies.keepers_of([ids[place] for group in groups for place in group])
+            now = merged_copies.keepers_of([ids[place] for group in groups for place in group])
             # A person's merge since the comparison stands.
             pairs = [(ids[copy], ids[first]) for first, *rest in groups for copy in rest]
             keeper_of = {copy: keeper for copy, keeper in pairs if now[copy] == copy and now[keeper] == keeper}
-            copies.point(keeper_of)
-            copies.reconcile(project, keeper_of)
+            merged_copies.point(keeper_of)
+            merged_copies.reconcile(project, keeper_of)
             outcomes.settle(project, keeper_of)
     for part in sliced(matches.doubtful, importing.CHUNK):
         importing.doubt(source.project, [(min(ids[a], ids[b]), max(ids[a], ids[b]), why) for a, b, why in part])
