@@ -1,26 +1,21 @@
-"""Find the headings and the team's terms in an abstract."""
+"""Cut an abstract into sections, and find the team's terms in it."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from screening.rules.headings import find_headings
+
 _GAP = r"[\s\-‐-―−­]+"  # any space or hyphen equals any other
-_SHOUTED = r"[A-Z]{3}[A-Z &/,()\-]{0,45}"
-_KNOWN = (
-    "Background|Introduction|Context|Importance|Rationale|Objectives?|Aims?|Purpose|Design|Study [Dd]esign|Settings?|"
-    "Participants|Patients|Subjects|Materials?|Methods?|Methodology|Interventions?|Measurements|Main [Oo]utcomes?|"
-    "Outcomes?|Results?|Findings|Discussion|Interpretation|Limitations?|Conclusions?|Funding|Trial [Rr]egistration"
-)
-_HEADING = re.compile(rf"(?:^|(?<=[.!?])|(?<=[.!?)\]] ))(?:{_SHOUTED}|(?:{_KNOWN})(?:[ ,/&]+[A-Za-z]+){{0,3}}):", re.M)
 
 
 def sections(abstract: str) -> Iterator[tuple[str, str]]:
     """Each section's heading (empty if it has none) and text. Joined up again, they are the abstract exactly."""
     heading, start = "", 0
-    for match in _HEADING.finditer(abstract):
-        if match.start():
-            yield heading, abstract[start : match.start()]
-        heading, start = match.group(), match.end()
+    for found in find_headings(abstract):
+        if found.start:
+            yield heading, abstract[start : found.start]
+        heading, start = abstract[found.start : found.end], found.end
     yield heading, abstract[start:]
 
 

@@ -74,15 +74,14 @@ def marked(text: str, terms: re.Pattern[str] | None = None) -> SafeString:
 @register.simple_tag
 def abstract(text: str, terms: re.Pattern[str] | None = None) -> SafeString:
     """An abstract in sections. Its `textContent` is the stored text, so that offsets into one fit the other."""
-    sections = format_html_join(
-        "",
-        "<p>{}{}</p>",
-        (
-            (heading and format_html('<b class="heading">{}<i>:</i></b>', heading[:-1]), marked(body, terms))
-            for heading, body in markup.sections(text)
-        ),
-    )
+    parts = ((_heading(heading), marked(body, terms)) for heading, body in markup.sections(text))
+    sections = format_html_join("", "<p>{}{}</p>", parts)
     return format_html('<div class="abstract" dir="auto">{}</div>', SafeString(sections.replace("\r", "&#13;")))
+
+
+def _heading(text: str) -> str:
+    name = text.rstrip(" .:-–—")
+    return text and format_html('<b class="heading">{}<i>{}</i></b>', name, text[len(name) :])
 
 
 @register.filter

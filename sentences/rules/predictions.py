@@ -3,8 +3,8 @@
 import hashlib
 from typing import Any
 
+from screening.rules.headings import find_headings
 from sentences.tagger import Tagged
-from sentences.tagger.headings import find_headings
 from sentences.tagger.splitting import split
 
 Packed = dict[str, Any]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from sentences.tagger.result import ROLES
+from screening.rules.headings import ROLES
 from sentences.tagger.splitting import Segment
 
 WINDOW = 510  # the encoder's 512 positions, less its opening and closing marks

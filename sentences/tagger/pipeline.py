@@ -13,10 +13,10 @@ import py3langid
 from tokenizers import Tokenizer
 
 from screening.errors import UserError
+from screening.rules.headings import find_headings
 from sentences.tagger import decoding
 from sentences.tagger.design import study_design
 from sentences.tagger.encoding import Encoded, encode
-from sentences.tagger.headings import find_headings
 from sentences.tagger.result import Tagged
 from sentences.tagger.sample import sample_size
 from sentences.tagger.splitting import Segment, split

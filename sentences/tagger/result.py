@@ -3,27 +3,13 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from screening.rules.headings import Heading
+
 VERSION = "1"
 
 SENTENCE_LABELS = ("background", "population", "intervention", "outcome", "study_design", "other")
 PHRASE_LABELS = ("population", "intervention", "comparator", "outcome")
 LABEL_NAMES = {label: label.replace("_", " ").capitalize() for label in (*SENTENCE_LABELS, *PHRASE_LABELS)}
-
-# What a heading announces. The weights depend on this order.
-ROLES = (
-    "background",
-    "objective",
-    "methods",
-    "design",
-    "setting",
-    "participants",
-    "intervention",
-    "measures",
-    "methods_and_results",
-    "results",
-    "conclusions",
-    "notes",
-)
 
 DESIGNS = {
     "meta_analysis": "Meta-analysis",
@@ -48,15 +34,6 @@ DESIGNS = {
 }
 
 Source = Literal["abstract", "title"]
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    """A section's heading, with its colon. It lies outside every sentence."""
-
-    start: int
-    end: int
-    role: str  # one of ROLES, or "" where its words do not say
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sentences.tagger.result import Heading
+from screening.rules.headings import Heading
 
 # A full stop after one of these never ends a sentence; after the second kind it does unless a number follows.
 _NEVER_FINAL = re.compile(

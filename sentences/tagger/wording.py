@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from screening.rules.headings import ROLES
 from sentences.tagger.encoding import Encoded, Integers
-from sentences.tagger.result import ROLES
 
 TERMS = 131_071  # a prime, as pairs of pieces are hashed
 _PLACES = 10

@@ -46,6 +46,11 @@ def test_headings_are_found_in_running_text():
     ]
 
 
+def test_headings_need_no_colon_and_a_statistic_is_none():
+    text = "Background Falls are common. Methods We counted them. Results They fell. HRQOL: 0.8."
+    assert [heading for heading, _ in markup.sections(text)] == ["Background", "Methods", "Results"]
+
+
 @settings(derandomize=True, max_examples=100)
 @given(st.lists(st.sampled_from(["AIMS:", "Results:", ". ", "\n", "word", " ", ":"])).map("".join))
 def test_sections_join_up_to_the_abstract(text):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sentences.tagger.headings import find_headings, role_of
+from screening.rules.headings import find_headings, role_of
 from sentences.tagger.splitting import split
 
 

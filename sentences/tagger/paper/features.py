@@ -9,7 +9,7 @@ from textblob.en import parser
 
 from screening.learning.text import words
 from screening.learning.vocabulary import Vocabulary
-from sentences.tagger.headings import role_of
+from screening.rules.headings import role_of
 from sentences.tagger.training.corpora import Abstract
 
 Features = dict[str, list[str]]  # one sentence's, by family

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from screening.errors import UserError
-from sentences.tagger.headings import find_headings
+from screening.rules.headings import find_headings
 from sentences.tagger.result import PHRASE_LABELS, SENTENCE_LABELS
 from sentences.tagger.splitting import Segment, split
 

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sentences.tagger.result import PHRASE_LABELS, ROLES, SENTENCE_LABELS
+from screening.rules.headings import ROLES
+from sentences.tagger.result import PHRASE_LABELS, SENTENCE_LABELS
 
 PHRASE_TAGS = 1 + 2 * len(PHRASE_LABELS)  # outside, then the opening and the inside of each label
 

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import SGDClassifier
 
-from sentences.tagger.headings import find_headings
+from screening.rules.headings import find_headings
 from sentences.tagger.result import SENTENCE_LABELS
 from sentences.tagger.splitting import split
 from sentences.tagger.training.corpora import Example

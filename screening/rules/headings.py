@@ -2,8 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from sentences.tagger.result import Heading
+# What a heading announces. The tagger's weights depend on this order.
+ROLES = (
+    "background",
+    "objective",
+    "methods",
+    "design",
+    "setting",
+    "participants",
+    "intervention",
+    "measures",
+    "methods_and_results",
+    "results",
+    "conclusions",
+    "notes",
+)
 
 # Words that give a heading its role, in the singular. Earlier roles win where `role_of` has no rule of its own.
 _CUES = {
@@ -49,6 +64,15 @@ _BEFORE_MARK = re.compile(rf"({_WORDS}?)(?: ?\.? ?[-–—]{{1,2}}(?= ?[A-Z0-9])
 _BARE = re.compile(r"(?:[A-Z]{2,20}(?![a-z])|[A-Z]?[a-z]{1,20})(?:\([sS]\))?")
 _GAP = re.compile(r",? (?:& )?|/")
 _SENTENCE_START = re.compile(r" ?(?:[A-Z][a-z]|A [a-z0-9])| [A-Z0-9]")
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A section's heading, with its colon. It lies outside every sentence."""
+
+    start: int
+    end: int
+    role: str  # one of ROLES, or "" where its words do not say
 
 
 def _words(heading: str) -> list[str]:
