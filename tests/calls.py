@@ -179,7 +179,6 @@ _SCREENING = [
     *get("screen"),
     *post("exchange", entry("vote", decision="exclude", reason="{reason}", seconds=3), entry("note", text="Hm")),
     *post("exchange", entry("tag", text="hm"), {"user": "{self}", "want": 2, "have": ["{unread}"]}),
-    *post("paste_abstract", {"abstract": "Found"}, citation_id="{no_abstract}"),
     *get("terms"),
     *post("terms", {"terms": "wheeze", "side": "include"}),
     *get("suggested_terms"),

@@ -3,6 +3,8 @@
 import csv
 import io
 import threading
+from collections.abc import Sequence
+from typing import Any
 
 from screening.charts import Chart, layout
 from screening.errors import UserError
@@ -22,10 +24,22 @@ drawing = threading.Lock()  # Matplotlib is not thread-safe
 def render(chart: Chart, kind: str) -> bytes:
     if kind not in KINDS:
         raise UserError(f"A chart comes as {', '.join(KINDS)}, not as “{kind[:20]}”.")
-    if kind == "csv":
-        return _table(chart)
+    return _table(chart) if kind == "csv" else picture([chart], kind)
+
+
+def picture(charts: Sequence[Chart], kind: str) -> bytes:
+    """Charts of the same series, side by side over one legend, as "svg", "png" or "pdf"."""
+    from matplotlib.figure import Figure
+
+    file = io.BytesIO()
     with drawing:
-        return _picture(chart, kind)
+        figure = Figure(figsize=(2.4 + 4.8 * len(charts), 4.5), layout="constrained")
+        for chart, axes in zip(charts, figure.subplots(1, len(charts), squeeze=False)[0], strict=True):
+            _draw(chart, axes)
+        handles = figure.axes[0].get_legend_handles_labels()
+        figure.legend(*handles, loc="outside lower center", ncols=len(charts) + 1, frameon=False, fontsize=9)
+        figure.savefig(file, format=kind, dpi=300, metadata={"Date": None} if kind == "svg" else None)
+    return file.getvalue()
 
 
 def _table(chart: Chart) -> bytes:
@@ -37,11 +51,7 @@ def _table(chart: Chart) -> bytes:
     return text.getvalue().encode()
 
 
-def _picture(chart: Chart, kind: str) -> bytes:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7.2, 4.5), layout="constrained")
-    axes = figure.subplots()
+def _draw(chart: Chart, axes: Any) -> None:
     for series in chart.series:
         ink, width = _INKS[series.tone], 2 if series.stroke == "solid" else 1.3
         xs, ys = [x for x, _ in series.points], [y for _, y in series.points]
@@ -59,7 +69,3 @@ def _picture(chart: Chart, kind: str) -> bytes:
     axes.set_title(chart.title, loc="left", pad=12)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.25)
-    figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=9)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=kind, dpi=300, metadata={"Date": None} if kind == "svg" else None)
-    return picture.getvalue()

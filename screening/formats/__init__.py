@@ -36,7 +36,7 @@ from screening.formats.assemble import CONCERN, RETRACTED
 from screening.formats.columns import FIELDS
 from screening.formats.decisions import Carried, Note, carried
 from screening.formats.identifiers import find_dois, find_pmids
-from screening.formats.previewing import Preview, preview
+from screening.formats.previewing import Preview, preview, remapped
 from screening.formats.reading import read
 from screening.formats.record import FormatError, Record, Rejection
 from screening.formats.writing import MEDIA_TYPES, write, write_table
@@ -57,6 +57,7 @@ __all__ = [
     "find_pmids",
     "preview",
     "read",
+    "remapped",
     "write",
     "write_table",
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from screening.formats import decisions, reading
-from screening.formats.record import Record, Rejection
+from screening.formats.record import FormatError, Record, Rejection
 from screening.formats.source import Options, Table
 from screening.formats.tables import UnmappedError
 
@@ -74,6 +74,19 @@ def preview(
         label_columns=decisions.label_columns(records),
         has_decisions=any(found.decision or found.votes for found in map(decisions.carried, records)),
     )
+
+
+def remapped(file: reading.File, changes: list[str], encoding: str | None = None) -> dict[str, str] | None:
+    """A table's guessed mapping with the changes that a command's `--column HEADER=FIELD` options ask for."""
+    if not changes:
+        return None
+    look = preview(file, encoding=encoding)
+    if not look.columns:
+        raise FormatError(f"--column is for tables, and this file is {look.format}.")
+    given = dict(pair.rpartition("=")[::2] for pair in changes)
+    if not given.keys() <= set(look.columns):
+        raise FormatError(f"Write --column as HEADER=FIELD. The headers are: {', '.join(look.columns)}.")
+    return {header: field for header, field in look.mapping.items() if field not in given.values()} | given
 
 
 def _database(records: list[Record], columns: list[str]) -> str:

@@ -21,3 +21,10 @@ class IdsField(forms.Field):
 
     def to_python(self, value: Any) -> list[int]:
         return [IdField().clean(each) for each in value or ()]
+
+
+class PastedField(forms.CharField):
+    """Text copied from a PDF can hold NULs, which nobody can see to take out."""
+
+    def to_python(self, value: Any) -> str | None:
+        return super().to_python(value and value.replace("\0", ""))

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from screening.forms.fields import IdField, IdsField
+from screening.forms.fields import IdField, IdsField, PastedField
 from screening.models import BulkAction, Event, Member, Source, Stage
 from screening.models.citations import STATES
 from screening.models.work import DECISIONS
@@ -98,7 +98,7 @@ class VoteForm(forms.Form):
 class TextForm(forms.Form):
     """The services say how long each kind of text may be."""
 
-    text = forms.CharField(max_length=200_000)
+    text = PastedField(max_length=200_000)
 
 
 class HistoryForm(forms.Form):

@@ -77,13 +77,13 @@ class Model:
         excludes = np.flatnonzero(~self.relevant & (self._unaided > np.median(self._unaided[self.relevant])))
         return self.rows[excludes[np.argsort(-self._unaided[excludes], kind="stable")]]
 
-    def terms(self, rows: np.ndarray, limit: int) -> list[Term]:
-        """What adds most to the scores of these rows, and what takes most from them, by falling weight."""
+    def terms(self, limit: int) -> list[Term]:
+        """What adds most to the scores of the labelled rows, and what takes most from them, by falling weight."""
         totals: dict[tuple[str, str], float] = {}
         for name, weights in self.weights.items():
             space = self.spaces[name]
             # The root keeps common words, whose weights are slight but many, from crowding out telling ones.
-            effect = weights * np.sqrt(space.matrix[rows].power(2).sum(axis=0) / len(rows))
+            effect = weights * np.sqrt(space.matrix[self.rows].power(2).sum(axis=0) / len(self.rows))
             present = np.flatnonzero(effect)
             for column in present[np.argsort(-np.abs(effect[present]))[: 40 * limit]].tolist():
                 key = (space.name(column, self.names), "text" if name in _WORD_SPACES else name)

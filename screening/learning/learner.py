@@ -68,12 +68,7 @@ class Learner:
     def strongest_terms(self, labels: Sequence[Label], limit: int = 15) -> list[Term]:
         """Up to `limit` terms for inclusion and as many against, by falling weight. Empty before both classes exist."""
         model = self._model(*_arrays(labels))
-        return model.terms(model.rows, limit) if model else []
-
-    def explain(self, labels: Sequence[Label], row: int, limit: int = 8) -> list[Term]:
-        """The same for the terms of one citation, by what each adds to its score."""
-        model = self._model(*_arrays(labels))
-        return model.terms(np.array([row]), limit) if model else []
+        return model.terms(limit) if model else []
 
     def surprises(self, labels: Sequence[Label], limit: int = 20) -> list[int]:
         """Rows of the exclusions that look like includes, most surprising first. There may be none."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from django.db.models import Count, Exists, OuterRef
 from django.utils.dateformat import format as date
@@ -10,13 +9,11 @@ from django.utils.timezone import localtime
 from more_itertools import sliced
 
 from screening import __version__
-from screening.learning.settings import RULES, STRATEGIES
 from screening.models import Chosen, Event, Member, Project, Reference, Source, Stage, Vote
 from screening.queries import agreement, conflicts, pool, stops, studies
 from screening.queries.sources import BROUGHT_ALONG
 from screening.rules import methods, prisma
 from screening.rules.consensus import Decision, State
-from screening.rules.stop_record import Change
 
 _CHUNK = 500
 _REFERENCE = ["Authors", "Year", "Title", "Journal", "DOI", "PMID"]
@@ -62,7 +59,11 @@ def facts(member: Member) -> methods.Facts:
         strategy=project.strategy,
         batch_size=project.batch_size,
         seed=project.seed,
-        changes=list(dict.fromkeys(_change(change) for change in stops.changes(project) if change.after_first_vote)),
+        changes=list(
+            dict.fromkeys(
+                f"{words} ({date(localtime(change.at), 'j F Y')})" for words, change in stops.late_changes(project)
+            )
+        ),
         earlier_stops=project.stops.exclude(ended_at=None).count(),
         ending=ending,
     )
@@ -95,18 +96,6 @@ def _searches(project: Project) -> list[str]:
     dated = sorted((source.searched_on, str(source)) for source in sources if source.searched_on)
     last = {name: f" (last searched {date(day, 'j F Y')})" for day, name in dated}
     return [name + last.get(name, "") for name in dict.fromkeys(map(str, sources))]
-
-
-def _change(change: Change) -> str:
-    old, new = (_setting(change.setting, value) for value in (change.old, change.new))
-    how = "" if "criteria" in change.setting else f" from {old} to {new}"
-    return f"the {stops.PROTOCOL[change.setting]}{how} ({date(localtime(change.at), 'j F Y')})"
-
-
-def _setting(name: str, value: Any) -> str:
-    if choices := {"stop_rule": RULES, "strategy": STRATEGIES}.get(name):
-        return f"“{choices[value].label}”"
-    return f"{100 * value:g}%" if name in ("recall_target", "confidence") else str(value)
 
 
 def _effort(member: Member, stage: Stage) -> methods.Effort:

@@ -8,22 +8,10 @@ from django.db.models import F, QuerySet
 from screening.learning.settings import Assessment, StopSettings
 from screening.models import Event, Job, Project, Referral, Source, Stop
 from screening.queries import pool, sources
-from screening.rules import sampling
+from screening.rules import protocol, sampling
 from screening.rules.consensus import OPEN, State
 from screening.rules.standing import Obstacle, counted
 from screening.rules.stop_record import Change
-
-PROTOCOL = {
-    "stop_rule": "stopping rule",
-    "recall_target": "recall target",
-    "confidence": "confidence",
-    "strategy": "reading order",
-    "seed": "random seed",
-    "batch_size": "votes between retrainings",
-    "abstract_reviewers": "reviewers per abstract",
-    "inclusion_criteria": "inclusion criteria",
-    "exclusion_criteria": "exclusion criteria",
-}
 
 
 @dataclass(frozen=True)
@@ -73,8 +61,14 @@ def changes(project: Project) -> list[Change]:
     return [
         Change(at=event.at, by=str(event.member or ""), **event.detail)
         for event in events
-        if event.detail.get("setting") in PROTOCOL
+        if event.detail.get("setting") in protocol.REPORTED
     ]
+
+
+def late_changes(project: Project) -> list[tuple[str, Change]]:
+    """Changes to the protocol after the first vote, each in words."""
+    late = [change for change in changes(project) if change.after_first_vote]
+    return [(protocol.change_in_words(change.setting, change.old, change.new), change) for change in late]
 
 
 def audit(stop: Stop) -> Audit | None:

@@ -8,6 +8,7 @@ from accounts.models import User
 from screening.errors import UserError
 from screening.learning.settings import usual_rule
 from screening.models import Event, Member, Project, Reason, Role, Term
+from screening.rules import protocol
 from screening.services import outcomes, revisions
 
 USUAL_REASONS = [
@@ -47,8 +48,7 @@ def change(lead: Member, **values: Any) -> None:
         for name, new in changed.items():
             old = getattr(project, name)
             setattr(project, name, new)
-            what = name.replace("_", " ")
-            summary = f"Changed {what} from {old} to {new}" if len(f"{old}{new}") < 80 else f"Changed {what}"
+            summary = f"Changed {protocol.change_in_words(name, old, new)}"
             kind = Event.Kind.UNBLINDING if name == "blind" else Event.Kind.SETTING
             revisions.log(project, lead, kind, summary, setting=name, old=old, new=new, after_first_vote=begun)
         project.save(update_fields=changed)

@@ -71,6 +71,8 @@ def annotate(request: HttpRequest, member: Member, citation_id: int, change: str
         notes.remove_tag(member, citation_id, text)
     else:
         notes.paste_abstract(member, citation_id, text)
+    if not request.accepts("text/html"):  # the reading page stays where it is
+        return HttpResponse(status=204)
     return redirect("citation", member.project_id, citation.duplicate_of_id or citation_id)
 
 

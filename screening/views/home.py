@@ -6,7 +6,6 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from screening import access
-from screening.errors import UserError
 from screening.forms.projects import ProtocolForm
 from screening.services import agenda, projects
 from screening.services.standing import standing
@@ -37,9 +36,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
 @require_POST
 def project_from_files(request: HttpRequest) -> HttpResponse:
     """The short way in: a project named after the first file, which can be renamed later."""
-    files = request.FILES.getlist("files")
-    if not files:
-        raise UserError("Choose a file to import.")
+    files = imports.sent_files(request)
     lead = projects.create(signed_in(request), name=PurePath(files[0].name or "").stem[:200] or "Untitled review")
     if imports.take_files(request, lead):
         return imports.go_to(request, reverse("preview_imports", args=[lead.project_id]))

@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -39,13 +40,16 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
     return go_to(request, reverse("preview_imports" if accepted else "imports", args=[member.project_id]))
 
 
+def sent_files(request: HttpRequest) -> list[UploadedFile]:
+    if not (files := request.FILES.getlist("files")):
+        raise UserError("Choose a file to import.")
+    return files
+
+
 def take_files(request: HttpRequest, lead: Member) -> bool:
     """Keep the uploads as drafts, with a message for each that is refused. Returns whether any was kept."""
-    files = request.FILES.getlist("files")
-    if not files:
-        raise UserError("Choose a file to import.")
     accepted = False
-    for file in files:
+    for file in sent_files(request):
         try:
             sources.upload(lead, file, file.name or "upload")
             accepted = True

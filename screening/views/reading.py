@@ -51,13 +51,6 @@ def exchange(request: HttpRequest, member: Member) -> HttpResponse:
     return JsonResponse({"refused": refused, **(_hand(member, sent) if sent.want else {})})
 
 
-@require_POST
-@project_view(Action.SCREEN)
-def paste_abstract(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
-    notes.paste_abstract(member, citation_id, request.POST.get("abstract", "").replace("\x00", ""))
-    return HttpResponse(status=204)
-
-
 def _apply(member: Member, entry: Entry) -> None:
     if entry.kind == "vote":
         ballot = voting.Ballot(entry.decision, reason_id=entry.reason, key=entry.key, seconds=entry.seconds)
@@ -106,5 +99,4 @@ def _status(member: Member) -> str:
 urlpatterns = [
     path("screen/", screen, name="screen"),
     path("screen/exchange/", exchange, name="exchange"),
-    path("screen/<int:citation_id>/abstract/", paste_abstract, name="paste_abstract"),
 ]

@@ -31,7 +31,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         return {
             "standing": standing(member),
             "rule": RULES[project.stop_rule],
-            "changes": [(stops.PROTOCOL[c.setting], c) for c in stops.changes(project) if c.after_first_vote],
+            "changes": stops.late_changes(project),
             "stop": stop,
             "audit": audit,
             "earlier": history,

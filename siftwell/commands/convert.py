@@ -38,7 +38,8 @@ def run(arguments: argparse.Namespace) -> None:
     with TemporaryFile() as spool:
         extra: dict[str, None] = {}
         count = rejected = 0
-        for item in formats.read(arguments.file, mapping=_mapping(arguments), encoding=arguments.encoding):
+        mapping = formats.remapped(arguments.file, arguments.column, arguments.encoding)
+        for item in formats.read(arguments.file, mapping=mapping, encoding=arguments.encoding):
             if isinstance(item, formats.Record):
                 count, item.original = count + 1, ""
                 extra |= dict.fromkeys(item.extra)
@@ -56,19 +57,6 @@ def run(arguments: argparse.Namespace) -> None:
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
     print(f"{count + rejected:,} read: {count:,} converted, {rejected:,} rejected", file=sys.stderr)
-
-
-def _mapping(arguments: argparse.Namespace) -> dict[str, str] | None:
-    """The guessed mapping with the user's changes."""
-    if not arguments.column:
-        return None
-    look = formats.preview(arguments.file, encoding=arguments.encoding)
-    if not look.columns:
-        raise UserError(f"--column is for tables, and this file is {look.format}.")
-    given = dict(pair.rpartition("=")[::2] for pair in arguments.column)
-    if not given.keys() <= set(look.columns):
-        raise UserError(f"Write --column as HEADER=FIELD. The headers are: {', '.join(look.columns)}.")
-    return {header: field for header, field in look.mapping.items() if field not in given.values()} | given
 
 
 def _save(chunks: Iterator[bytes], output: Path) -> None:

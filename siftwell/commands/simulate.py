@@ -3,11 +3,14 @@
 import argparse
 import json
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from statistics import mean
 
 from tqdm import tqdm
 
+from screening.charts import files
+from screening.charts.simulation import charts
 from screening.errors import UserError
 from screening.formats import read
 from screening.formats.record import Record, Rejection
@@ -63,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
     pool = features.build(records, DEFAULT_STRATEGY if DEFAULT_STRATEGY in rules else strategies[0], concepts)
 
     results: list[dict] = []
-    curves: dict[str, list[simulation.Curve]] = {}
+    curves: list[dict] = []
     total = len(records) * len(rules) * arguments.repeats
     with tqdm(total=total, unit=" citations", leave=False, disable=None) as bar:
 
@@ -82,7 +85,7 @@ def run(arguments: argparse.Namespace) -> None:
                     | {"order": [records[row].record_id for row in replay.order]}
                 )
                 if arguments.plot:
-                    curves.setdefault(strategy, []).append(simulation.curve(learner, replay, included))
+                    curves.append({"strategy": strategy, **asdict(simulation.curve(learner, replay, included))})
 
     if arguments.json:
         print(*map(json.dumps, results), sep="\n")
@@ -90,9 +93,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"{len(records):,} citations, of which {sum(relevant):,} are relevant.\n")
         _print_table(results)
     if arguments.plot:
-        from screening.learning.plots import yield_and_burden  # Matplotlib takes longer to load than a small run
-
-        yield_and_burden({STRATEGIES[name].label: runs for name, runs in curves.items()}).savefig(arguments.plot)
+        arguments.plot.write_bytes(files.picture(charts(curves), arguments.plot.suffix[1:].lower()))
 
 
 def _items(text: str) -> list[str]:

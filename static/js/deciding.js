@@ -1,6 +1,5 @@
-// The decision panel (#decision), and forms that take dropped files (data-drop).
+// The decision panel (#decision).
 
-import { toast } from "./site.js";
 
 const panel = document.getElementById("decision");
 if (panel) {
@@ -19,22 +18,5 @@ if (panel) {
     if (!panel.elements.seconds) return;
     panel.elements.seconds.value = (performance.now() / 1000).toFixed(1);
     panel.elements.key.value = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  });
-}
-
-for (const form of document.querySelectorAll("[data-drop]")) {
-  form.addEventListener("dragover", (event) => {
-    event.preventDefault();
-    form.dataset.drop = "over";
-  });
-  form.addEventListener("dragleave", () => (form.dataset.drop = ""));
-  form.addEventListener("drop", (event) => {
-    event.preventDefault();
-    form.dataset.drop = "";
-    const [input, { files }] = [form.querySelector("[type=file]"), event.dataTransfer];
-    if (!files.length) return;
-    if (files.length > 1 && !input.multiple) return toast("Drop one PDF here. For several, use Attach PDFs on the list.");
-    input.files = files;
-    form.requestSubmit();
   });
 }

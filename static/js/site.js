@@ -4,6 +4,8 @@
 //   data-confirm="…"    on a form or its button: ask first
 //   data-copy="text"    copies the text
 //   data-autosubmit     on a form: submit when a field changes
+//   data-drop           on a form: files dropped anywhere on the page go to its file field
+//   data-slow           on a form: show a progress bar until the next page comes, as forms with files do
 //   data-display="name" on a field: a display preference, kept in this browser and mirrored on <html data-name>
 
 const root = document.documentElement;
@@ -84,6 +86,32 @@ addEventListener("submit", (event) => {
   }
 }, true);
 addEventListener("change", ({ target }) => target.form?.matches("[data-autosubmit]") && target.form.requestSubmit());
+
+const dropForm = document.querySelector("[data-drop]");
+if (dropForm) {
+  const hover = (state) => (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    dropForm.dataset.drop = state;
+  };
+  addEventListener("dragover", hover("over"));
+  addEventListener("dragleave", hover(""));
+  addEventListener("drop", hover(""));
+  addEventListener("drop", ({ dataTransfer: { files } }) => {
+    const input = dropForm.querySelector("[type=file]");
+    if (!files.length || [...dropForm.querySelectorAll("progress")].some((bar) => bar.checkVisibility())) return;
+    if (files.length > 1 && !input.multiple) return toast("Drop one file at a time here.");
+    input.files = files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}
+
+addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (defaultPrevented || !target.matches("[data-slow], [enctype]")) return;
+  const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Working" });
+  target.append(bar);
+  addEventListener("pagehide", () => bar.remove(), { once: true });
+});
 
 addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 addEventListener("htmx:beforeSwap", ({ detail }) => {

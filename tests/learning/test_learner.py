@@ -108,7 +108,7 @@ def test_with_nothing_to_go_on_the_order_is_random_and_says_so():
     learner = Learner(features.build(RECORDS), prior=Prior("zzzz", ("*", "absent")))
     ranking = learner.rank(labelled(RELEVANT, START[1:]), 5)
     assert (ranking.chosen, len(ranking.order)) == ("random", 199)
-    assert learner.strongest_terms([]) == learner.explain([], 0) == learner.surprises([]) == []
+    assert learner.strongest_terms([]) == learner.surprises([]) == []
 
 
 def test_a_cluster_with_its_own_vocabulary_is_found_before_the_stop():
@@ -128,8 +128,6 @@ def test_terms_explain_the_ranking_and_a_wrong_exclusion_surprises(strategy):
     assert {term.text for term in terms if term.weight > 0} <= set(WANTED)
     assert {term.text for term in terms if term.weight < 0} <= set(UNWANTED)
     assert len(terms) == 6
-    record = RECORDS[wrong]
-    assert learner.explain(labels, wrong)[0].text in f"{record.title} {record.abstract} {record.mesh}".lower()
     assert learner.surprises(labels) == [wrong]
 
 

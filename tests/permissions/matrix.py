@@ -57,7 +57,7 @@ _TABLE = [
     # Screening
     (MEMBERS, "GET", "pilots pilot conflicts conflict agreement library history citation export"),
     (SCREEN, "GET", "screen terms suggested_terms"),
-    (SCREEN, "POST", "exchange paste_abstract terms remove_term reconsider discuss bulk_action"),
+    (SCREEN, "POST", "exchange terms remove_term reconsider discuss bulk_action"),
     (SCREEN, "POST", "citation_vote citation_note citation_tag citation_untag citation_abstract"),
     (AUTHOR, "POST", "undo_bulk_action"),
     (RESOLVE, "POST", "resolve"),

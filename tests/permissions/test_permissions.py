@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 
 from screening.models import Project
@@ -66,6 +66,20 @@ def test_each_role_can_do_what_the_matrix_says_and_no_more(world, role):
         elif expected == OK and call.method != "GET" and not answer.changed and not call.name.startswith(IDLE):
             faults.append(f"{call} did nothing, so its refusals prove nothing: {answer.messages}")
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("role", ["observer", "reviewer", "adjudicator", "lead"])
+def test_no_page_offers_a_link_that_its_reader_may_not_follow(world, role):
+    faults = set()
+    for key, call in FIRST.items():
+        if call.method != "GET" or call.is_api or MATRIX[key][role] != OK:
+            continue
+        page = world.visitors[role].send(call, world.ids).text
+        for path in re.findall(r'href="(/(?!static)[^"?#]*)', page):
+            offered = f"GET {resolve(path).view_name}"
+            if offered in MATRIX and MATRIX[offered][role] == 403:
+                faults.add(f"{call.name} offers {offered}")
+    assert not faults, "\n".join(sorted(faults))
 
 
 def test_a_method_that_the_matrix_does_not_list_changes_nothing(world):

@@ -62,8 +62,9 @@ def test_a_project_can_hide_authors_and_journal(team, as_):
 
 def test_a_pasted_abstract_fills_a_gap_but_never_overwrites(team, as_):
     [row] = citations(team.project, [record(1, abstract="")])
-    url = reverse("paste_abstract", args=[team.project.pk, row.pk])
-    statuses = [as_(team.ann).post(url, {"abstract": text}).status_code for text in ("First.", "Second.")]
+    url = reverse("citation_abstract", args=[team.project.pk, row.pk])
+    client, texts = as_(team.ann), ("Fir\0st.", "Second.")
+    statuses = [client.post(url, {"text": text}, headers={"Accept": "text/plain"}).status_code for text in texts]
     assert (statuses, Reference.objects.get().abstract) == ([204, 422], "First.")
 
 

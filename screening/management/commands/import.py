@@ -9,6 +9,7 @@ from django.core.files import File
 from django.core.management.base import BaseCommand, CommandParser
 from tqdm import tqdm
 
+from screening import formats
 from screening.errors import UserError
 from screening.models import Job, Member, Role, Source
 from screening.queries import sources as queries
@@ -29,7 +30,7 @@ class Command(BaseCommand):
         add("--database", help="where the search was run (default: guessed)")
         add("--searched-on", type=date.fromisoformat, metavar="YYYY-MM-DD")
         add("--query", default="")
-        add("--map", action="append", default=[], metavar="HEADER=FIELD", help="replaces the guessed columns")
+        add("--column", action="append", default=[], metavar="HEADER=FIELD", help="where the guess is wrong")
         add("--encoding", default="", help="such as cp1250 (default: detected)")
         add("--decisions", action="store_true", help="bring along another tool's decisions, notes and labels")
         add("--label-column", default="", help="take decisions from this column")
@@ -43,10 +44,8 @@ class Command(BaseCommand):
             raise UserError(f"There is no project {project}" + (f" led by {email}." if email else "."))
         names = ("database", "searched_on", "query", "encoding", "decisions", "label_column", "fill_in", "again")
         details = {name: options[name] for name in names}
-        if not all("=" in each for each in options["map"]):
-            raise UserError("Give --map as HEADER=FIELD, such as --map Name=title.")
-        details["mapping"] = dict(each.rsplit("=", 1) for each in options["map"]) or None
         for path in files:
+            details["mapping"] = formats.remapped(path, options["column"], options["encoding"])
             with path.open("rb") as file:
                 source = sources.upload(lead, File(file), path.name)
             try:

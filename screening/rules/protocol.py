@@ -1,0 +1,43 @@
+"""A project's settings in the words of the audit log, the Stopping page and the methods paragraph."""
+
+from typing import Any
+
+from screening.learning.settings import RULES, STRATEGIES
+
+# A change to one of these after the first vote goes into the stop's record and the methods paragraph.
+REPORTED = {
+    "stop_rule": "stopping rule",
+    "recall_target": "recall target",
+    "confidence": "confidence",
+    "strategy": "reading order",
+    "seed": "random seed",
+    "batch_size": "votes between retrainings",
+    "abstract_reviewers": "reviewers per abstract",
+    "inclusion_criteria": "inclusion criteria",
+    "exclusion_criteria": "exclusion criteria",
+}
+_NAMES = REPORTED | {
+    "fulltext_reviewers": "reviewers per full text",
+    "blind": "blinding",
+    "needs_senior": "need for a senior reviewer",
+    "hide_authors": "hiding of authors",
+    "previous_studies": "studies in the earlier review",
+    "previous_reports": "reports in the earlier review",
+}
+_TOO_LONG_TO_QUOTE = ("question", "inclusion_criteria", "exclusion_criteria")
+
+
+def change_in_words(setting: str, old: Any, new: Any) -> str:
+    """Such as "the recall target from 95% to 90%"."""
+    how = "" if setting in _TOO_LONG_TO_QUOTE else f" from {_value(setting, old)} to {_value(setting, new)}"
+    return f"the {_NAMES.get(setting, setting)}{how}"
+
+
+def _value(setting: str, value: Any) -> str:
+    if choices := {"stop_rule": RULES, "strategy": STRATEGIES}.get(setting):
+        return f"“{choices[value].label}”"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if setting in ("recall_target", "confidence"):
+        return f"{100 * value:g}%"
+    return f"“{value}”" if isinstance(value, str) else "none" if value is None else str(value)
