@@ -15,6 +15,17 @@ class SignupForm(NameForm):
         """allauth requires this hook. The adapter has already saved the name."""
 
 
+class EmailForm(forms.ModelForm):
+    class Meta:
+        model = User
+        fields = ["email"]
+        labels = {"email": "Email address"}
+        error_messages = {"email": {"unique": "Another account has this address."}}
+
+    def clean_email(self) -> str:
+        return self.cleaned_data["email"].lower()
+
+
 class TokenForm(forms.Form):
     purpose = forms.CharField(label="What is it for?", max_length=100)
 

@@ -3,12 +3,16 @@
 from typing import Any
 
 from allauth.account import views as account
+from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import ResetPasswordKeyForm
+from allauth.account.models import EmailAddress
 from allauth.mfa.base import views as mfa
 from allauth.mfa.recovery_codes import views as codes
 from allauth.mfa.totp import views as totp
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import include, path, re_path, reverse_lazy
@@ -17,6 +21,8 @@ from django.views.decorators.http import require_GET, require_POST
 from requests import RequestException
 
 from accounts import admission
+from accounts.forms import EmailForm
+from accounts.models import User
 
 
 @login_not_required
@@ -44,6 +50,19 @@ def change_password(request: HttpRequest) -> HttpResponse:
     return account.password_change(request)
 
 
+@reauthentication_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    user = User.objects.get(pk=str(request.user.pk))  # a copy, which the form may spoil
+    form = EmailForm(request.POST or None, instance=user)
+    if not form.is_valid():
+        return render(request, "account/email_change.html", {"form": form})
+    with transaction.atomic():
+        form.save()
+        EmailAddress.objects.filter(user=user).delete()  # or allauth would go on accepting the old one
+    messages.success(request, f"From now on, sign in as {user.email}.")
+    return redirect("profile")
+
+
 class ResetPassword(account.PasswordResetFromKeyView):
     success_url = reverse_lazy("account_login")
 
@@ -67,6 +86,7 @@ _ACCOUNT = [
     path("logout/", account.logout, name="account_logout"),
     path("signup/", account.signup, name="account_signup"),
     path("confirm/", account.reauthenticate, name="account_reauthenticate"),
+    path("email/", change_email, name="account_change_email"),
     path("password/change/", change_password, name="account_change_password"),
     path("password/reset/", forgot_password, name="account_reset_password"),
     path("password/reset/done/", account.password_reset_done, name="account_reset_password_done"),

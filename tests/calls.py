@@ -66,7 +66,7 @@ _ACCOUNTS = [
         for name in (
             *("account_logout", "account_signup", "account_reauthenticate", "account_change_password"),
             *("account_reset_password", "mfa_authenticate", "mfa_reauthenticate", "mfa_activate_totp"),
-            *("mfa_deactivate_totp", "mfa_generate_recovery_codes"),
+            *("account_change_email", "mfa_deactivate_totp", "mfa_generate_recovery_codes"),
         )
         for call in get(name) + post(name)
     ),

@@ -5,6 +5,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from allauth.account.models import EmailAddress
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.contrib.auth import get_user
@@ -119,6 +120,18 @@ def test_a_password_is_changed_from_the_profile(team, as_, client):
     form = {"oldpassword": PASSWORD, "password1": NEW, "password2": NEW}
     assert as_(team.ann).post(reverse("account_change_password"), form).url == reverse("profile")
     assert sign_in(client, "ann", NEW).status_code == 302
+
+
+def test_an_email_address_is_changed_with_the_password_and_the_old_one_no_longer_signs_in(team, client):
+    sign_in(client, "ann")
+    EmailAddress.objects.get_or_create(user=team.ann.user, email="ann@example.org")  # as signing up leaves it
+    url = reverse("account_change_email")
+    assert client.get(url).url.startswith(reverse("account_reauthenticate"))
+    client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
+    assert "Another account has this address" in client.post(url, {"email": "BO@example.org"}).text
+    assert client.post(url, {"email": "Anna@example.org"}).url == reverse("profile")
+    assert sign_in(Client(), "ann").status_code == 200
+    assert sign_in(Client(), "anna").status_code == 302
 
 
 def test_totp_works_without_a_mail_server_and_outlasts_a_password_reset(team, client):

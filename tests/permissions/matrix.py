@@ -31,7 +31,7 @@ _TABLE = [
     (HALFWAY, "GET POST", "mfa_authenticate"),
     (USERS, "GET", "home help help_page api_docs deleted_projects api:list_projects"),
     (USERS, "GET POST", "profile new_project import_archive account_reauthenticate account_change_password"),
-    (USERS, "GET POST", "mfa_reauthenticate mfa_activate_totp mfa_generate_recovery_codes"),
+    (USERS, "GET POST", "account_change_email mfa_reauthenticate mfa_activate_totp mfa_generate_recovery_codes"),
     (NO_CODES, "GET POST", "mfa_deactivate_totp"),
     (NO_CODES, "GET", "mfa_view_recovery_codes"),
     (USERS, "POST", "demo project_from_files create_token disconnect_provider api:create_project"),
