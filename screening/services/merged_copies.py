@@ -13,7 +13,20 @@ from django.utils import timezone
 
 from screening import matching
 from screening.formats.record import Record
-from screening.models import Citation, Claim, Document, Member, Note, Project, Reference, Referral, Source, Tag, Vote
+from screening.models import (
+    Citation,
+    Claim,
+    Document,
+    Event,
+    Member,
+    Note,
+    Project,
+    Reference,
+    Referral,
+    Source,
+    Tag,
+    Vote,
+)
 from screening.models.citations import RECORD_FIELDS
 from screening.queries import sources
 from screening.rules.consensus import Decision, Opinion, Policy, outcome
@@ -45,6 +58,7 @@ def reconcile(project: Project, citation_ids: Collection[int], leaving: Source |
 
     heirs = {old: heir for old in keepers - staying if (heir := min(staying.intersection(groups[old]), default=0))}
     point(heirs)
+    _pass_on_pasted(heirs)
     groups = {heirs.get(keeper, keeper): members for keeper, members in groups.items()}
 
     worked_on = _gather(project, {pk: keeper for keeper, members in groups.items() for pk in members})
@@ -109,6 +123,15 @@ def stand_in(project: Project, name: str) -> Member:
     removed_at = timezone.now() if name == OBJECTOR else None  # which keeps its place from being offered to anyone
     known = project.members.filter(user=None, name=name).first()
     return known or project.members.create(name=name, removed_at=removed_at)
+
+
+def _pass_on_pasted(heirs: Mapping[int, int]) -> None:
+    """A pasted abstract is a person's work, and must not leave with the import that held its citation."""
+    for paste in Event.objects.filter(kind=Event.Kind.EDIT, citation__in=heirs).select_related("citation__reference"):
+        assert paste.citation
+        heir = heirs[paste.citation.pk]
+        if Reference.objects.filter(pk=heir, abstract="").update(abstract=paste.citation.reference.abstract):
+            Event.objects.filter(pk=paste.pk).update(citation=heir)
 
 
 def _join_studies(copy: int, keeper: int) -> None:

@@ -173,6 +173,15 @@ def test_undoing_the_import_that_held_the_keeper_takes_only_its_own_labels_away(
     assert states(team.project) == ["included"]
 
 
+def test_a_pasted_abstract_outlasts_the_import_that_held_its_citation(team):
+    first, second, _ = (imported(team.lead, [record(1, abstract="", journal=name)]) for name in ("A", "B", "C"))
+    notes.paste_abstract(team.ann, first.citations.get().pk, "An invented abstract.")
+    for source in (first, second):
+        sources.undo(team.lead, source)
+        work()
+        assert pool.citations(team.project).get().reference.abstract == "An invented abstract."
+
+
 def test_a_restored_import_is_checked_against_later_ones_but_not_against_a_persons_word(team):
     first = imported(team.lead, [record(1), record(2), record(2)])
     merging.unmerge(team.lead, duplicates.merged(team.project).get().pk)
