@@ -63,7 +63,7 @@ def add_citations(lead: Member, text: Iterator[Record], size: int) -> list[int]:
     with revisions.locked(project):
         links = [(copy, chance.choice(ids), "duplicate") for copy in copies]
         bulk.update(Citation, ["duplicate_of", "abstract_state"], links)
-        revisions.corpus_changed(project, grown=True)
+        revisions.corpus_changed(project)
     return ids
 
 

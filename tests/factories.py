@@ -74,7 +74,7 @@ def citations(project, records, database="Invented database"):
         for row, each in zip(rows, records, strict=True)
     )
     with revisions.locked(project):
-        revisions.corpus_changed(project, "citations were imported", grown=True)
+        revisions.pool_grew(project, source, "citations were imported")
     return rows
 
 

@@ -47,9 +47,9 @@ class Learner:
         return strategy(rows, relevant, unread, batch)
 
     def assess(self, labels: Sequence[Label], settings: StopSettings, read_before_growth: int = 0) -> Assessment:
-        """`read_before_growth`: how many of `labels` came before citations were last added to the pool.
+        """`read_before_growth`: how many of `labels` came before some of today's unread citations joined the pool.
 
-        Those were not drawn from today's pool, so they cannot vouch for the newcomers.
+        Those draws could not have hit the newcomers, so they are no evidence.
         """
         diagnostics = self.diagnostics(labels, settings) | {"read_before_growth": read_before_growth}
         return stopping.assess(labels, len(self.features), settings, diagnostics)

@@ -44,7 +44,7 @@ RULES = {
 DEFAULT_STRATEGY = "default"
 DEFAULT_RULE = "model-assisted"
 
-Chosen = Literal["random", "ranked", "searched", "known", "imported"]
+Chosen = Literal["random", "ranked", "searched", "known", "imported", "update"]
 DRAWS = ("random", "ranked")
 
 

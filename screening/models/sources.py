@@ -32,6 +32,7 @@ class Source(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     error = models.TextField(blank=True)
+    joined_revision = models.PositiveBigIntegerField(default=0)  # the project's, when its citations last appeared
 
     file = models.FileField(max_length=300, blank=True)
     name = models.CharField(max_length=255)

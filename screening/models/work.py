@@ -21,6 +21,7 @@ class Chosen(models.TextChoices):
     SEARCHED = "searched"
     KNOWN = "known"
     IMPORTED = "imported"
+    UPDATE = "update"
 
 
 class OnCitation(models.Model):

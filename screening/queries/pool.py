@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
 from screening.errors import UserError
 from screening.learning.settings import Chosen
@@ -35,6 +35,23 @@ def at_stage(project: Project, stage: str, *states: State) -> QuerySet[Citation]
         return records(project).filter(abstract_state__in=states) if states else citations(project)
     included = records(project).filter(abstract_state=State.INCLUDED)
     return included.filter(fulltext_state__in=states) if states else included
+
+
+def unread(project: Project) -> QuerySet[Citation]:
+    return at_stage(project, Stage.ABSTRACT, State.UNREAD)
+
+
+def unread_update(project: Project) -> QuerySet[Citation]:
+    """What is left of a search update."""
+    if project.update_from is None:
+        return Citation.objects.none()
+    return unread(project).filter(source__in=project.sources.filter(joined_revision__gte=project.update_from))
+
+
+def last_growth(project: Project) -> int:
+    """The revision at which the latest import with an unread citation joined. Earlier draws could not have hit it."""
+    open_imports = project.sources.filter(Exists(unread(project).filter(source=OuterRef("pk"))))
+    return open_imports.aggregate(last=Max("joined_revision", default=0))["last"]
 
 
 def screened_copy(project: Project, citation_id: int) -> Citation:

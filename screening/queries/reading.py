@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from screening import access
 from screening.models import Citation, Member, Note, Project, Reference, Stage, Tag, Vote
-from screening.queries import learning
+from screening.queries import learning, pool
 from screening.rules import markup
 
 _PACE_VOTES = 30
@@ -67,7 +67,7 @@ def may_stop(member: Member) -> bool:
     if not member.leads or project.stopped_at:
         return False
     estimate = learning.last_estimate(project)
-    return estimate is not None and estimate.revision > project.grown_revision and estimate.assessment["stop"]
+    return estimate is not None and estimate.assessment["stop"] and estimate.revision > pool.last_growth(project)
 
 
 def own_count(member: Member) -> int:

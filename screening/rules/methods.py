@@ -132,6 +132,8 @@ def _order(facts: Facts) -> Iterator[str]:
         yield f"Titles and abstracts were presented in random order {seed}."
     if ways["searched"]:
         yield f"We picked {counted(ways['searched'], 'record')} for screening by searching or browsing the pool."
+    if ways["update"]:
+        yield f"We screened {counted(ways['update'], 'record')} from a search update ahead of the ranking."
 
 
 def _effort(effort: Effort, verb: str, noun: str, blind: bool) -> Iterator[str]:

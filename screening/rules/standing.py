@@ -30,6 +30,7 @@ class Standing:
     stopped: bool
     assessment: Assessment | None  # the stop's, or else the latest; None where blinding hides it
     current: bool  # whether the assessment has seen every vote
+    update: int = 0  # unread citations of a search update
 
     @property
     def size(self) -> int:
@@ -64,6 +65,8 @@ class Standing:
         """How many more citations are likely to be read, if that can be told."""
         if self.phase in ("stopped", "all_read", "met"):
             return 0
+        if self.update:
+            return self.update
         if self.assessment is None or self.assessment.recall is None:
             return None
         return max(1, min(self.unread, self.assessment.read + self.assessment.forecast - self.read))
@@ -75,7 +78,7 @@ class Standing:
     @property
     def rough(self) -> bool:
         """Whether there is a forecast, but most of the includes could yet be unread."""
-        return bool(self.to_read and self.assessment and self.assessment.recall_lower < 0.5)
+        return bool(self.to_read and not self.update and self.assessment and self.assessment.recall_lower < 0.5)
 
     @property
     def sentence(self) -> str:
@@ -98,6 +101,9 @@ class Standing:
                 return f"You have read enough, {so_far}, and can stop once the open work is settled."
             case "met":
                 return f"You can stop: after {so_far}, {bound(self)}."
+        if self.update:
+            left = counted(self.update, "citation")
+            return f"The search update has {left} left to read. Then the evidence for your last stop counts again."
         if self.assessment is None:
             return f"The team has read {so_far}."
         if self.to_read is None:
@@ -107,7 +113,7 @@ class Standing:
     @property
     def caution(self) -> str:
         """Why little reading will be saved, as soon as that shows."""
-        if self.phase not in ("ready", "screening") or self.assessment is None:
+        if self.phase not in ("ready", "screening") or self.assessment is None or self.update:
             return ""
         if self.size < SMALL_POOL and (self.saved or 0) < LITTLE_SAVED * self.size:
             return "This review is small, so expect to read nearly all of it. Likely includes still come first."

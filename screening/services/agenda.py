@@ -44,7 +44,10 @@ def tasks(member: Member, standing: Standing) -> list[Task]:
     if member.project.referrals.filter(done=False).exists():
         add(dealing.referred(member).count(), "citation", "to check", "screen", "Check citations")
     add(second_votes(Stage.ABSTRACT), "second vote", "", "screen", "Give second votes")
-    if standing.phase in ("ready", "screening") and not member.project.paused:
+    dealt = standing.phase in ("ready", "screening") and not member.project.paused
+    if dealt and standing.update:
+        add(standing.update, "citation", "from the search update", "screen", "Screen the update")
+    elif dealt:
         add(
             standing.unread,
             "unread citation",

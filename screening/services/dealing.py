@@ -135,7 +135,9 @@ def _picks(member: Member, stage: Stage, size: int) -> Iterator[Pick]:
     # In the order first read, whatever the first vote was, so that the order gives nothing away.
     yield from first(free(second_votes(member, stage)), "read_order", Chosen.RANDOM)
     if not (project.stopped_at or project.paused):
-        unread = free(_outside_pilots(member, stage, pool.at_stage(project, stage, State.UNREAD)))
+        if project.update_from is not None:
+            yield from first(free(_outside_pilots(member, stage, pool.unread_update(project))), "source", Chosen.UPDATE)
+        unread = free(_outside_pilots(member, stage, pool.unread(project)))
         yield from _ranked(member, unread)
         yield from first(unread, "shuffle", Chosen.RANDOM)
 

@@ -53,8 +53,10 @@ def _turn(job: Job, source: Source, status: Source.Status, did: str) -> None:
         source.save(update_fields=["status"])
         lead = Member.objects.get(pk=job.arguments["member"])
         revisions.log(project, lead, Event.Kind.IMPORT, f"{did} the import of {source.name}")
-        restored = status == Source.Status.DONE
-        revisions.corpus_changed(project, f"an import was {'restored' if restored else 'undone'}", grown=restored)
+        if status == Source.Status.DONE:
+            revisions.pool_grew(project, source, "an import was restored")
+        else:
+            revisions.corpus_changed(project, "an import was undone")
 
 
 def _regroup(source: Source, progress: Callable[[float], None], leaving: Source | None = None) -> None:

@@ -81,7 +81,7 @@ def load(job: Job, source: Source, items: Items) -> None:
         source.save(update_fields=_RESULTS)
         revisions.log(project, source.created_by, Event.Kind.IMPORT, f"Imported {source.name}: {account(source)}")
         if source.new:
-            revisions.corpus_changed(project, "citations were imported", grown=True)
+            revisions.pool_grew(project, source, "citations were imported")
 
 
 def clear(job: Job, source: Source) -> None:

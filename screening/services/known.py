@@ -10,7 +10,7 @@ from screening import formats
 from screening.errors import UserError
 from screening.models import Chosen, Citation, Member, Project, Reference, Stage, Vote
 from screening.queries import pool
-from screening.rules.consensus import Decision, State
+from screening.rules.consensus import Decision
 from screening.services import outcomes, revisions, voting
 
 MOST_PASTED = 1000
@@ -40,7 +40,7 @@ def mark(lead: Member, citation_ids: Sequence[int]) -> list[int]:
     marked = []
     for chunk in sliced(citation_ids, outcomes.CHUNK):
         with revisions.locked(lead.project) as project:
-            unread = pool.at_stage(project, Stage.ABSTRACT, State.UNREAD).filter(pk__in=chunk)
+            unread = pool.unread(project).filter(pk__in=chunk)
             ids = list(unread.values_list("id", flat=True))
             marked += [
                 vote.citation_id for vote in voting.rule(lead, ids, voting.Ballot(Decision.INCLUDE), Chosen.KNOWN)

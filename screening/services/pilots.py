@@ -18,7 +18,7 @@ def start(lead: Member, size: int, participant_ids: Collection[int]) -> Pilot:
     """Draw from the unread citations, or take them all if they are fewer. The project's seed fixes the draw."""
     if not 1 <= size <= LARGEST_SAMPLE:
         raise UserError(f"A pilot has from 1 to {LARGEST_SAMPLE:,} citations.")
-    unread = pool.at_stage(lead.project, Stage.ABSTRACT, State.UNREAD)
+    unread = pool.unread(lead.project)
     population = sorted(unread.values_list("id", flat=True))
     with revisions.locked(lead.project) as project:
         people = list(project.members.screeners().filter(pk__in=participant_ids).order_by("id"))

@@ -7,7 +7,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from screening.models import Event, Member, Project, Stop
+from screening.models import Event, Member, Project, Source, Stop
+from screening.queries import pool
 from screening.services import jobs
 
 
@@ -38,18 +39,29 @@ def advance(project: Project, steps: int = 1, *, rank_now: bool = True) -> None:
     project.save(update_fields=["revision", "rank_at"])
 
 
-def corpus_changed(project: Project, stale_because: str = "", *, grown: bool = False) -> None:
-    """Under the lock: citations came, went or changed their text. Give a reason unless only text changed.
-
-    `grown` says that an import added citations, for which the reading so far cannot vouch.
-    """
+def corpus_changed(project: Project, stale_because: str = "") -> None:
+    """Under the lock: citations came, went or changed their text. Give a reason unless only text changed."""
     project.corpus_revision += 1
-    if grown:
-        project.grown_revision = project.revision
-    project.save(update_fields=["corpus_revision", "grown_revision"])
+    project.save(update_fields=["corpus_revision"])
     if stale_because:
         end_stop(project, None, stale_because)
     advance(project)
+
+
+def pool_grew(project: Project, source: Source, stale_because: str) -> None:
+    """Under the lock: an import's citations have appeared, and the reading so far cannot vouch for them.
+
+    After a stop they are a search update, which is read first and in full so that the stop's evidence holds again.
+    Where they outnumber what the stop left unread, gathering new evidence is the shorter way.
+    """
+    source.joined_revision = project.revision
+    source.save(update_fields=["joined_revision"])
+    if project.stopped_at:
+        project.update_from = project.revision
+    if (update := pool.unread_update(project).count()) and 2 * update > pool.unread(project).count():
+        project.update_from = None
+    project.save(update_fields=["update_from"])
+    corpus_changed(project, stale_because)
 
 
 def end_stop(project: Project, member: Member | None, stale_because: str = "") -> None:

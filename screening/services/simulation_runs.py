@@ -48,7 +48,7 @@ def run(job: Job) -> None:
             runs.append({"strategy": strategy, "rule": rule, **simulation.measure(replay, relevant, included), **curve})
     results = {"size": len(relevant), "relevant": sum(relevant), "included": sum(included), "runs": runs}
     if not asked.file:
-        results["unread"] = pool.at_stage(project, Stage.ABSTRACT, State.UNREAD).count()
+        results["unread"] = pool.unread(project).count()
     Simulation.objects.filter(pk=asked.pk).update(results=results)
 
 

@@ -38,6 +38,7 @@ def standing(member: Member) -> Standing:
         bool(project.stopped_at),
         assessment,
         current,
+        pool.unread_update(project).count(),
     )
 
 

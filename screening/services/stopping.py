@@ -6,9 +6,8 @@ from django.utils import timezone
 from screening import __version__
 from screening.errors import UserError
 from screening.learning.settings import RULES, VERSION
-from screening.models import Event, Member, Referral, Stage, Stop
+from screening.models import Event, Member, Referral, Stop
 from screening.queries import pool, progress, stops
-from screening.rules.consensus import State
 from screening.rules.standing import Standing, bound, counted
 from screening.rules.stop_record import Reading, StopRecord
 from screening.services import revisions
@@ -63,7 +62,7 @@ def draw_audit(lead: Member, size: int) -> int:
         if project.stopped_at is None:
             raise UserError("An audit samples what a stop left unread, and screening has not stopped.")
         drawn = project.referrals.filter(kind=Referral.Kind.AUDIT, created_at__gte=project.stopped_at)
-        unread = pool.at_stage(project, Stage.ABSTRACT, State.UNREAD).exclude(pk__in=drawn.values("citation"))
+        unread = pool.unread(project).exclude(pk__in=drawn.values("citation"))
         sample = list(unread.order_by("?").values_list("id", flat=True)[:size])
         if not sample:
             raise UserError("Every unread citation is already in the audit sample.")

@@ -119,10 +119,11 @@ def _snapshot(project: Project) -> Snapshot | None:
             break
     if not len(cached.ids):
         return None
+    growth = pool.last_growth(project)  # before the labels, so that a vote in between errs on the safe side
     read = pool.reading_order(project)
     rows = np.searchsorted(cached.ids, [each.citation_id for each in read]).clip(max=len(cached.ids) - 1)
     present = zip(rows.tolist(), cached.ids[rows].tolist(), read, strict=True)
     labels = [Label(row, each.relevant, each.chosen) for row, pk, each in present if pk == each.citation_id]
     learner = Learner(cached.features, project.strategy, learning.prior(project), project.seed)
-    before_growth = sum(each.revision <= project.grown_revision for each in read)
+    before_growth = sum(each.revision <= growth for each in read)
     return Snapshot(project.revision, cached, learner, labels, before_growth)

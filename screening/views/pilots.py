@@ -8,7 +8,6 @@ from screening.access import Action
 from screening.forms.process import PilotForm
 from screening.models import Member, Stage
 from screening.queries import agreement, pilots, pool
-from screening.rules.consensus import State
 from screening.services import pilots as rounds
 from screening.views.base import cleaned, project_view
 
@@ -22,7 +21,7 @@ def pilot_page(request: HttpRequest, member: Member, pilot_id: int | None = None
         "pilots": every,
         "may_start": member.leads and all(each.closed_at for each in every),
         "form": PilotForm(project),
-        "has_unread": pool.at_stage(project, Stage.ABSTRACT, State.UNREAD).exists(),
+        "has_unread": pool.unread(project).exists(),
     }
     if pilot:
         shown = pilots.round_of(pilot)

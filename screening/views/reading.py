@@ -16,7 +16,6 @@ from screening.forms import outbox
 from screening.forms.outbox import Entry, Exchange
 from screening.models import Member, Stage
 from screening.queries import learning, library, pool, progress, reading
-from screening.rules.consensus import State
 from screening.services import dealing, notes, voting
 from screening.views.base import project_view
 
@@ -87,7 +86,7 @@ def _status(member: Member) -> str:
         "project": project,
         "mine": reading.own_count(member),
         "pace": reading.pace(member),
-        "unread": pool.at_stage(project, Stage.ABSTRACT, State.UNREAD).count(),
+        "unread": pool.unread(project).count(),
         "ranked": run is not None and run.chosen == "ranked",
         # Ranking begins with the first include, so saying that it has would give away a blind one.
         "tells_order": progress.sees_totals(member) or pool.at_stage(project, Stage.FULLTEXT).exists(),

@@ -232,3 +232,39 @@ def test_a_pause_deals_second_votes_only_until_it_is_ended(team, as_):
     assert (dealing.deal(team.ann, 3), dealing.deal(team.bo, 3)) == ([], [first])
     lead.post(url, {"end": ""})
     assert len(dealing.deal(team.ann, 3)) == 3
+
+
+def newcomers(team, number):
+    return citations(team.project, [record(100 + each, relevant=each == 0) for each in range(number)])
+
+
+def test_a_search_update_is_read_first_and_then_the_earlier_evidence_counts_again(stopped, screen, as_):
+    update = newcomers(stopped, 4) + citations(stopped.project, [record(200), record(201)])
+    read = screen(stopped.bo, 5)
+    assert not standing(stopped.lead).assessment.stop
+    assert "search update has 1 citation left" in page(as_(stopped.lead), stopped)
+
+    read += screen(stopped.bo, 1)
+    assert set(read) == set(update)
+    decisions = stopping.stop(stopped.lead).record["decisions"]
+    assert [each["chosen"] for each in decisions[-6:]] == ["update"] * 6
+    assert unread(stopped).count() == 35
+    assert "6 records from a search update" in as_(stopped.lead).get(reverse("methods", args=[stopped.project.pk])).text
+
+
+def test_an_update_vote_that_is_undone_takes_the_evidence_away_again(stopped, screen, catch_up):
+    [newcomer] = newcomers(stopped, 1)
+    screen(stopped.bo, 1)
+    assert standing(stopped.lead).phase == "met"
+    vote(stopped.bo, newcomer, "withdrawn")
+    catch_up()
+    assert standing(stopped.lead).phase == "screening"
+
+
+def test_an_update_larger_than_what_was_left_unread_is_ranked_with_the_rest(stopped, screen, catch_up):
+    newcomers(stopped, 36)
+    catch_up()
+    read = screen(stopped.bo, 3)
+    assert {each.chosen for each in Citation.objects.filter(pk__in=[each.pk for each in read])} == {"ranked"}
+    now = standing(stopped.lead)
+    assert (now.update, now.assessment.stop, now.assessment.diagnostics["read_before_growth"]) == (0, False, 45)
