@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from accounts.models import User
-from screening.models import Citation, Member, Stage
+from screening.models import Citation, Member, Note, Stage, Tag, Vote
 from screening.models.work import OnCitation
 from screening.rules.consensus import OPEN
 
@@ -61,3 +61,9 @@ def visible(member: Member, work: QuerySet[Work]) -> QuerySet[Work]:
 def sees_colleagues(member: Member, citation: Citation, stage: str) -> bool:
     """What `visible` does, for a citation already loaded."""
     return not member.is_blind or citation.state(stage) not in OPEN
+
+
+def hides_work(member: Member) -> bool:
+    """Whether blinding keeps anything from this member just now."""
+    work = (model.objects.filter(citation__project=member.project_id) for model in (Vote, Note, Tag))
+    return member.is_blind and any(rows.count() > visible(member, rows).count() for rows in work)

@@ -7,6 +7,7 @@ from django.urls import path
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from screening import access
 from screening.access import Action
 from screening.models import Member
 from screening.services import deletion
@@ -16,7 +17,9 @@ from screening.views.base import project_view
 
 @project_view(Action.MANAGE)
 def project_data(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "screening/settings/data.html", {"job": packing.latest(member.project)})
+    job = packing.latest(member.project)
+    context = {"job": job, "withheld": packing.is_withheld(member, job), "unblinds": access.hides_work(member)}
+    return render(request, "screening/settings/data.html", context)
 
 
 @require_POST

@@ -11,9 +11,9 @@ from django.urls import reverse
 
 from screening import access
 from screening.errors import UserError
-from screening.models import Citation, Job, Project, Vote
+from screening.models import Citation, Event, Job, Project, Vote
 from screening.queries import ownership, pool, stops
-from screening.services import bulk, dealing, jobs, stopping, storage
+from screening.services import bulk, dealing, jobs, projects, stopping, storage
 from screening.services import team as teams
 from screening.services.archive import layout, packing, particulars, reading, unpacking
 from tests import factories
@@ -87,6 +87,26 @@ def test_an_archive_grants_nothing_and_starts_no_search(team, packed):
     assert lead.leads
     assert not lead.project.invitations.exists()
     assert lead.project.searches.get().every_days is None
+
+
+def test_an_archive_that_gives_no_vote_away_leaves_the_review_blind(team, as_):
+    projects.change(team.lead, abstract_reviewers=2)
+    settled, late = factories.citations(team.project, [factories.record(1), factories.record(2)])
+    for member in (team.ann, team.bo):
+        vote(member, settled, "include")
+    packing.start(team.lead)
+    work()
+    vote(team.ann, late, "include")
+    unpacking.start(team.lead.user, packing.download(team.lead))
+    work()
+    assert Project.objects.count() == 2
+    assert not Event.objects.filter(kind="unblinding").exists()
+
+    vote(team.bo, late, "include")
+    packing.start(team.lead)
+    vote(team.bo, late, "withdrawn")  # before the worker begins
+    work()
+    assert as_(team.lead).get(reverse("download_archive", args=[team.project.pk])).status_code == 403
 
 
 def test_a_blind_leads_export_is_a_logged_unblinding(team, as_):

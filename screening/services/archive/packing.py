@@ -21,7 +21,7 @@ from more_itertools import chunked
 from screening import __version__, access
 from screening.access import Action
 from screening.errors import UserError
-from screening.models import Event, Job, Member, Project
+from screening.models import Event, Job, Member, Project, Role
 from screening.queries import ownership
 from screening.queries.consistent_read import snapshot
 from screening.queries.ownership import Kind
@@ -35,9 +35,9 @@ _REPORT_SECONDS = 2
 
 @transaction.atomic
 def start(lead: Member) -> Job:
-    """An archive holds every vote, so asking for one lifts a lead's blinding, on the record."""
+    """An archive holds every vote, so a lead from whom any is hidden is unblinded, on the record."""
     access.require(lead, Action.MANAGE)
-    if lead.is_blind:
+    if access.hides_work(lead):
         team.set_blind(lead, blind=False)
     revisions.log(lead.project, lead, Event.Kind.SETTING, "Exported the project as an archive")
     return jobs.enqueue(_KIND, lead.project, title="Packing the archive")
@@ -47,11 +47,15 @@ def latest(project: Project) -> Job | None:
     return project.jobs.filter(kind=_KIND).order_by("-id").first()
 
 
+def is_withheld(lead: Member, job: Job | None) -> bool:
+    return lead.is_blind and not (job and lead.pk in job.arguments.get("open_to", ()))
+
+
 def download(lead: Member) -> File:
     access.require(lead, Action.MANAGE)
-    if lead.is_blind:
-        raise PermissionDenied("An archive holds every vote, and you are blinded. Make a new one, which unblinds you.")
     job = latest(lead.project)
+    if is_withheld(lead, job):
+        raise PermissionDenied("This archive may hold votes that are hidden from you. Make a new one.")
     if job is None or job.state != Job.State.DONE or not default_storage.exists(name := _stored_name(job)):
         raise UserError("No archive is ready. Make one under Settings, Archive and delete.")
     return default_storage.open(name)
@@ -60,16 +64,20 @@ def download(lead: Member) -> File:
 def pack(job: Job) -> None:
     assert job.project
     with tempfile.TemporaryFile() as scratch:
-        write(job.project, scratch, _reporter(job))
-        jobs.fence(job)
+        open_to = write(job.project, scratch, _reporter(job))
+        with jobs.fenced(job):
+            Job.objects.filter(pk=job.pk).update(arguments={"open_to": open_to})
         storage.delete(posixpath.dirname(_stored_name(job)))
         default_storage.save(_stored_name(job), File(scratch))
 
 
-def write(project: Project, file: IO[bytes], progress: Callable[[float], None] = lambda share: None) -> None:
+def write(project: Project, file: IO[bytes], progress: Callable[[float], None] = lambda share: None) -> list[int]:
+    """Returns the blind leads to whom it gives nothing away."""
     stored: dict[str, str] = {}  # each file's name in the archive, to its name in storage
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         with snapshot():
+            leads = project.members.filter(role=Role.LEAD).select_related("project")
+            open_to = [lead.pk for lead in leads if lead.is_blind and not access.hides_work(lead)]
             sizes = {model: ownership.rows(model, project.pk).count() for model in layout.models()}
             done, total = 0, sum(sizes.values())
             for model in sizes:
@@ -83,6 +91,7 @@ def write(project: Project, file: IO[bytes], progress: Callable[[float], None] =
                 shutil.copyfileobj(content, copy)
             progress(0.9 + 0.1 * number / len(stored))
         archive.writestr(layout.MANIFEST, orjson.dumps(_manifest(project, sizes), option=orjson.OPT_INDENT_2))
+    return open_to
 
 
 def _pages(model: Kind, project: Project, stored: dict[str, str]) -> Iterator[list[bytes]]:

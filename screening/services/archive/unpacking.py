@@ -13,6 +13,7 @@ from django.db.models.functions import Concat, Left
 from django.utils import timezone
 
 from accounts.models import User
+from screening import access
 from screening.errors import UserError
 from screening.models import Event, Job, Member, Project, Role, Source
 from screening.queries import ownership
@@ -85,7 +86,7 @@ def _open_up(project: Project, user: User, job: Job) -> None:
         )
         lead = Member.objects.create(project=project, user=user, name=str(user), role=Role.LEAD)
         revisions.log(project, lead, Event.Kind.IMPORT, "Imported the project, with the log so far, from an archive")
-        if project.blind and project.votes.exists():
+        if access.hides_work(lead):
             revisions.log(project, lead, Event.Kind.UNBLINDING, "Could see all votes so far, in the archive")
         project.deleted_at = None
         project.save(update_fields=["deleted_at"])
