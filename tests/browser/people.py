@@ -37,6 +37,18 @@ class Person:
         self.page.get_by_label("Include studies that").fill(criteria)
         self.click("Create the project")
 
+    def drop(self, path):
+        """Let go of a file over the page's heading."""
+        carried = self.page.evaluate_handle(
+            """([name, bytes]) => {
+                const carried = new DataTransfer();
+                carried.items.add(new File([new Uint8Array(bytes)], name));
+                return carried;
+            }""",
+            [path.name, list(path.read_bytes())],
+        )
+        self.page.dispatch_event("h1", "drop", {"dataTransfer": carried})
+
     def import_file(self, path):
         self.go("Import")
         self.page.locator("[type=file]").set_input_files(path)

@@ -33,7 +33,8 @@ def test_a_review_from_sign_up_to_export(server, person, tmp_path):
 
     lead.go("Import")
     (tmp_path / "photo.txt").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
-    lead.page.locator("[type=file]").set_input_files(tmp_path / "photo.txt")
+    lead.page.wait_for_url("**/imports/")
+    lead.drop(tmp_path / "photo.txt")
     lead.sees("photo.txt cannot be imported")
     lead.import_file(pubmed_file(tmp_path / "pubmed.nbib"))
     lead.sees(f"{SIZE} citations in the project")
