@@ -11,11 +11,11 @@ _OF_OTHERS = r"(?!,?(?: [\w,-]{1,20}){0,3} (?:trials|studies)\b)"
 
 # In order of precedence: a review names the designs it includes, and a cluster trial is also randomised.
 _PATTERNS = {
-    "meta_analysis": r"meta-? ?analysis|meta-analytic",
+    "meta_analysis": r"meta-? ?(?:analysis|analytic|regression)",
     "systematic_review": r"(?:systematic|scoping|umbrella) (?:literature )?(?:review|overview)|systematically reviewed"
     r"|systematic (?:literature )?search|searched (?:the )?(?:MEDLINE|PubMed|EMBASE|Cochrane)",
-    "cluster_rct": rf"(?:cluster|group)[ -]{_RANDOM}{_OF_OTHERS}(?:{_BETWEEN}{_STUDY})?|stepped[ -]wedge"
-    rf"|{_RANDOM},? cluster",
+    "cluster_rct": rf"(?:cluster[ -]|(?<!parallel.)group-|(?<=\ba )group ){_RANDOM}{_OF_OTHERS}(?:{_BETWEEN}{_STUDY})?"
+    rf"|stepped[ -]wedge|{_RANDOM},? cluster",
     "crossover_rct": rf"{_RANDOM}{_BETWEEN}cross-? ?over{_OF_OTHERS}(?: {_STUDY})?"
     rf"|cross-? ?over{_BETWEEN}{_RANDOM}{_OF_OTHERS}(?: {_STUDY})?",
     "rct": rf"{_RANDOM}{_BETWEEN}{_STUDY}|RCT|random(?:ly)?[ ,](?:assigned|allocated|divided|allocation|assignment)"
@@ -29,12 +29,13 @@ _PATTERNS = {
     r"|economic evaluation|budget impact (?:analysis|model)",
     "retrospective_cohort": rf"(?:retrospective|historical){_BETWEEN}cohort(?: {_STUDY})?",
     "prospective_cohort": rf"prospective{_BETWEEN}cohort(?: {_STUDY})?",
-    "cohort": rf"cohort {_STUDY}|longitudinal study",
+    "cohort": rf"cohort {_STUDY}|longitudinal {_STUDY}",
     "cross_sectional": rf"cross[ -]?sectional{_BETWEEN}{_STUDY}|cross[ -]?sectional(?=[.,])"
     r"|(?:postal|mail|online|national|questionnaire|telephone) survey",
     "trial": rf"(?:phase (?:[1-4]|I{{1,3}}|IV)[ab]?|double[ -]blind(?:ed)?|single[ -](?:arm|blind)|open[ -]label"
-    rf"|placebo[ -]controlled|cross-?over){_BETWEEN}(?:study|trial)|(?:clinical|controlled|pilot|open) trial",
-    "case_series": r"case[ -]series|consecutive series",
+    rf"|placebo[ -]controlled|cross-?over){_BETWEEN}(?:study|trial|design)"
+    r"|(?:clinical|controlled|pilot|open) trial|open study",
+    "case_series": r"case[ -]series|consecutive series|(?:report|describe)s? \w{1,6} cases",
     "case_report": r"case report|(?:report|present|describe)s? (?:on )?(?:a|the|an) (?:\w{1,12} )?case|a case of",
     "qualitative": rf"qualitative (?:{_STUDY}|interviews?|research)|focus groups?|semi-?structured interviews",
     "laboratory": r"in vitro|(?:rat|mouse|murine|rabbit|canine|porcine|animal) model|rats|mice|cell lines",

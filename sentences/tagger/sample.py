@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from sentences.tagger.result import Phrase, SampleSize, Sentence
 
+Count = tuple[SampleSize, re.Match[str]]  # with the match of its last group
+
 _SMALL = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen"
@@ -34,6 +36,7 @@ _COUNTED = re.compile(
     rf"(?:{_MEMBERS})\b",
     re.IGNORECASE,
 )
+_LEADING = re.compile(rf"(?:a total of )?{_NUMBER} (?!{_NOT_A_QUALITY})[a-z]+", re.IGNORECASE)
 _STATED = re.compile(rf"\bn ?= ?{_NUMBER}", re.IGNORECASE)
 _NAMED_BY_NUMBER = re.compile(
     r"\b(?:type|phase|stage|grade|class|group|day|week|month|year|aged?|per|than|over|every|least|\d+ (?:to|-)) $",
@@ -42,12 +45,16 @@ _NAMED_BY_NUMBER = re.compile(
 _YEAR_FOLLOWS = re.compile(r"\b(?:in|since|from|to|and|during|until|[A-Z][a-z]{2,8}) $", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total(?: of)?|in all,?|overall,?|altogether,?|sample of|cohort of) \(?$", re.IGNORECASE)
 _TAKEN_IN = re.compile(
-    r"\b(?:randomi[sz]|randomly|enrol|recruit|included|participated|assigned|entered)", re.IGNORECASE
+    r"\b(?:randomi[sz]|randomly|enrol|recruit|included|participated|assigned|entered|consisted|comprised|took part)",
+    re.IGNORECASE,
 )
 _SIFTED = re.compile(r"\b(?:screened|invit(?:ed|ing)|approached|excluded|withdr[ae]w|died|lost|dropped|assessed for)")
-_JOINED = re.compile(
-    r"[^\d;:()]{0,60}(?:\([^()]{0,60}\))?,? (?:and|vs\.?|versus|compared (?:with|to)) (?:a group of )?"
-)
+_ASIDE = re.compile(r" ?(?:\((?:[^()]|\([^()]{0,40}\)){0,300}\)|\[[^][]{0,300}\])")
+# What lies between two groups. A verb would make the second a part of the first: "90 were seen and 80 completed".
+_DESCRIPTION = r"(?:(?!\b(?:was|were|had|of wh|including|screened|completed)\b)[^\d;:()]){0,80}"
+_JOINED = re.compile(rf"{_DESCRIPTION} (?:and|vs\.?|versus|compared (?:with|to)) (?:a group of |another )?")
+_LISTED = re.compile(rf"{_DESCRIPTION}, ")
+_ALTERNATIVE = re.compile(r"\b(?:and|or|vs|versus|compared|to)\b")
 _LAST_OF_SEVERAL = re.compile(r"\b\d{1,3} [a-z][^.;:]{0,40} and (?:a group of )?$")
 _ARM_BEFORE = re.compile(r"\b(?:group|arm|placebo)(?: \w{1,3})?[ ,:]{0,2}\(?(?:n\W{1,3})?$", re.IGNORECASE)
 _ARM_AFTER = re.compile(r" (?:per|in each|each)\b| (?:were )?in the (?:\w{1,20} ){1,2}(?:group|arm)\b")
@@ -68,25 +75,55 @@ def _value(number: str) -> int:
     return thousands + rest
 
 
-def _counts(text: str, sentence: Sentence) -> list[tuple[SampleSize, re.Match[str]]]:
-    """Each count of members, with its last match: "40 cases and 80 controls" is one count, of 120."""
-    counts: list[tuple[SampleSize, re.Match[str]]] = []
-    for match in _COUNTED.finditer(text, sentence.start, sentence.end):
-        value, (start, end) = _value(match["number"]), match.span("number")
-        if counts and _JOINED.fullmatch(text, counts[-1][1].end(), start):
-            earlier, _ = counts.pop()
-            counts.append((SampleSize(earlier.value + value, earlier.start, end), match))
-        elif not _LAST_OF_SEVERAL.search(text[max(sentence.start, start - 70) : start]):
-            counts.append((SampleSize(value, start, end), match))
-    return counts
+def _size(match: re.Match[str]) -> SampleSize:
+    return SampleSize(_value(match["number"]), *match.span("number"))
+
+
+def _counts(text: str, sentence: Sentence, phrases: list[Phrase]) -> list[Count]:
+    """Groups that are named together are one count: "40 cases and 80 controls" is 120."""
+    matches = {match.start("number"): match for match in _COUNTED.finditer(text, sentence.start, sentence.end)}
+    for phrase in phrases:  # the network knows "72 migraineurs" for people, though no list does
+        inside = phrase.label == "population" and sentence.start <= phrase.start < sentence.end
+        if inside and (match := _LEADING.match(text, phrase.start, phrase.end)):
+            matches.setdefault(match.start("number"), match)
+    counts: list[Count] = []
+    for _, match in sorted(matches.items(), reverse=True):
+        size = _size(match)
+        if counts:
+            later, last = counts[0]
+            between = _ASIDE.sub("", text[match.end() : later.start])
+            ends_list = later.start < last.start("number") and later.value > size.value  # too many to be a part
+            if _JOINED.fullmatch(between) or (ends_list and _LISTED.fullmatch(between)):
+                counts[0] = SampleSize(size.value + later.value, size.start, later.end), last
+                continue
+        counts.insert(0, (size, match))
+    # The last of several groups, where the others went uncounted, would pass for the whole.
+    return [
+        (size, match)
+        for size, match in counts
+        if not _LAST_OF_SEVERAL.search(text[max(sentence.start, size.start - 70) : size.start])
+    ]
+
+
+def _arms(text: str, sentence: Sentence) -> SampleSize | None:
+    """The sum of "a drug (n = 20) or none (n = 21)", unless the first is itself the sum of the others."""
+    stated = list(_STATED.finditer(text, sentence.start, sentence.end))
+    if len(stated) < 2 or not _ALTERNATIVE.search(text, stated[-2].end(), stated[-1].start()):
+        return None
+    first, *rest = map(_size, stated)
+    others = sum(size.value for size in rest)
+    return (
+        first
+        if len(rest) > 1 and first.value == others
+        else SampleSize(first.value + others, first.start, rest[-1].end)
+    )
 
 
 def _candidates(text: str, sentence: Sentence, phrases: list[Phrase]) -> Iterator[tuple[float, SampleSize]]:
     """Each count in the sentence, with the strength of the evidence that it is the whole sample."""
     stated = list(_STATED.finditer(text, sentence.start, sentence.end))
-    # Several "n =" in a sentence are the sizes of arms.
-    stated_counts = [(SampleSize(_value(m["number"]), *m.span("number")), m) for m in stated if len(stated) == 1]
-    for size, match in [*_counts(text, sentence), *stated_counts]:
+    stated_counts = [(_size(match), match) for match in stated if len(stated) == 1]  # several are arms
+    for size, match in [*_counts(text, sentence, phrases), *stated_counts]:
         value, start = size.value, size.start
         before = text[max(sentence.start, start - 30) : start]
         after = _CLAUSE_END.split(text[match.end() : min(sentence.end, match.end() + 120)])[0]
@@ -99,7 +136,7 @@ def _candidates(text: str, sentence: Sentence, phrases: list[Phrase]) -> Iterato
         strength -= sentence.confidence["outcome"] / 2
         strength += any(p.label == "population" and p.start < match.end() and start < p.end for p in phrases) / 2
         strength += bool(_TOTAL.search(before)) + bool(_TAKEN_IN.search(before + after))
-        strength -= 1.5 * bool(_SIFTED.search(before + after))
+        strength -= 1.5 * bool(_SIFTED.search(before.rpartition(", ")[2] + after))
         yield strength, size
 
 
@@ -107,4 +144,7 @@ def sample_size(text: str, sentences: list[Sentence], phrases: list[Phrase]) -> 
     candidates = [candidate for sentence in sentences for candidate in _candidates(text, sentence, phrases)]
     floor = max([0.0, *(strength - 0.75 for strength, _ in candidates)])
     # Among counts about as likely as each other, the smaller ones are parts of the largest.
-    return max((size for strength, size in candidates if strength >= floor), key=lambda size: size.value, default=None)
+    likely = (size for strength, size in candidates if strength >= floor)
+    methods = (each for each in sentences if each.labels[0] not in ("background", "outcome"))
+    arms = next(filter(None, (_arms(text, sentence) for sentence in methods)), None)
+    return max(likely, key=lambda size: size.value, default=arms)

@@ -1,6 +1,6 @@
 import pytest
 
-from sentences.tagger import SENTENCE_LABELS, Sentence
+from sentences.tagger import SENTENCE_LABELS, Phrase, Sentence
 from sentences.tagger.design import study_design
 from sentences.tagger.sample import sample_size
 
@@ -24,6 +24,16 @@ def labelled(*parts):
         ("Smokers (n = 88) were asked.", 88, "88"),
         ("We compared 40 cases and 80 matched controls.", 120, "40 cases and 80"),
         ("Of 900 patients screened, 310 patients were randomised.", 310, "310"),
+        ("After inviting 90 adults, 60 patients enrolled.", 60, "60"),
+        ("In all, 100 patients were enrolled and 90 patients completed.", 100, "100"),
+        (
+            "We saw 30 men [aged 61], 40 women, and 50 donors.",
+            120,
+            "30 men [aged 61], 40 women, and 50",
+        ),
+        ("We saw 90 patients, 40 men and 50 women.", 90, "90"),
+        ("Adults had a drug (n = 20) or none (n = 21).", 41, "20) or none (n = 21"),
+        ("Adults (n = 41) had a drug (n = 20) or none (n = 21).", 41, "41"),
     ],
 )
 def test_the_sample_size_is_read_with_its_span(words, value, span):
@@ -35,7 +45,6 @@ def test_the_sample_size_is_read_with_its_span(words, value, span):
 @pytest.mark.parametrize(
     "words",
     [
-        "Adults had a drug (n = 20) or none (n = 21).",
         "There were 30 patients per group.",
         "Group I (194 patients) had surgery.",
         "In 2004 patients aged 18 to 65 years were seen.",
@@ -52,6 +61,8 @@ def test_arms_years_and_doses_are_not_a_sample_size(words):
         ("A randomized, double-blind, placebo-controlled trial.", "rct"),
         ("Patients were randomly assigned to two groups.", "rct"),
         ("A cluster-randomised controlled trial.", "cluster_rct"),
+        ("A parallel-group randomised controlled trial.", "rct"),
+        ("A group-randomised trial.", "cluster_rct"),
         ("A randomised, open-label, crossover study.", "crossover_rct"),
         ("A non-randomised controlled trial.", "non_randomised"),
         ("A systematic review of randomised controlled trials.", "systematic_review"),
@@ -63,6 +74,12 @@ def test_arms_years_and_doses_are_not_a_sample_size(words):
 def test_the_design_is_the_one_that_the_study_claims(words, design):
     found = study_design(*labelled((words, "study_design")), "")
     assert (found and found.value) == design
+
+
+def test_a_population_phrase_makes_any_noun_countable():
+    text, sentences = labelled(("Seventy-two migraineurs had tablets.", "population"))
+    assert sample_size(text, sentences, []) is None
+    assert sample_size(text, sentences, [Phrase(0, 23, "population", 0.9)]).value == 72
 
 
 def test_other_peoples_trials_are_not_the_design():
