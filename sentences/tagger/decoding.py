@@ -1,8 +1,9 @@
-"""Turn the network's probabilities into labels and phrases."""
+"""Turn the network's probabilities into sentences, labels and phrases."""
 
 from itertools import groupby
 
 import numpy as np
+from more_itertools import rstrip
 from numpy.typing import NDArray
 
 from sentences.tagger.encoding import Encoded
@@ -12,10 +13,30 @@ from sentences.tagger.splitting import Segment
 Chances = NDArray[np.float32]
 
 # F1 is highest where a label is given from a chance of about half the F1 itself. The rare labels have the lower F1.
-THRESHOLDS = {"population": 0.4, "intervention": 0.35, "study_design": 0.35}
+THRESHOLDS = dict.fromkeys(("population", "intervention", "study_design"), 0.35)
 USUAL_THRESHOLD = 0.5
-PHRASE_THRESHOLD = 0.4
-_NO_PHRASE = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"}  # when alone
+WORD_THRESHOLD = 0.4
+PHRASE_THRESHOLD = 0.5  # for the mean over its words
+BEGINNING_THRESHOLD = 0.7
+FEWEST_WORDS = 3  # on either side of a missing full stop
+_DANGLING = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "or", "that", "the", "to", "with"}
+
+
+def parted(text: str, segments: list[Segment], encoded: Encoded, beginnings: Chances) -> list[Segment]:
+    """Cut the segments before each capital that the network takes for the beginning of a sentence."""
+    likely = encoded.capitals & (beginnings >= BEGINNING_THRESHOLD)
+    parts = []
+    for number, segment in enumerate(segments):
+        words = text[segment.start : segment.end].split()
+        # A capital tells nothing in a sentence that is written in capitals.
+        if 2 * sum(word[0].islower() for word in words) > len(words):
+            for cut in encoded.offsets[likely & (encoded.owners == number), 0].tolist():
+                before = text[segment.start : cut].rstrip()
+                if min(len(before.split()), len(text[cut : segment.end].split())) >= FEWEST_WORDS:
+                    parts.append(segment._replace(end=segment.start + len(before)))
+                    segment = segment._replace(start=cut, opens_section=False)
+        parts.append(segment)
+    return parts
 
 
 def sentence(segment: Segment, chances: Chances) -> Sentence:
@@ -28,8 +49,9 @@ def sentence(segment: Segment, chances: Chances) -> Sentence:
 
 
 def _trimmed(text: str, spans: list[tuple[int, int]]) -> tuple[int, int] | None:
-    """Drop punctuation from both ends, but keep a bracket whose partner is inside."""
+    """Drop punctuation from both ends and dangling words from the last, but keep a bracket with its partner inside."""
     words = [span for span in spans if text[span[0]].isalnum()]
+    words = list(rstrip(words, lambda span: text[slice(*span)] in _DANGLING))
     if not words:
         return None
     start, end = words[0][0], words[-1][1]
@@ -47,7 +69,7 @@ def phrases(text: str, encoded: Encoded, tags: Chances) -> list[Phrase]:
     spans = list(zip(encoded.offsets[firsts, 0].tolist(), encoded.offsets[lasts, 1].tolist(), strict=True))
     opening, inside = tags[firsts, 1::2], tags[firsts, 2::2]
     chances = np.column_stack([tags[firsts, 0], opening + inside])
-    kinds = (chances * [PHRASE_THRESHOLD / (1 - PHRASE_THRESHOLD), *[1] * len(PHRASE_LABELS)]).argmax(1)
+    kinds = (chances * [WORD_THRESHOLD / (1 - WORD_THRESHOLD), *[1] * len(PHRASE_LABELS)]).argmax(1)
     found = []
     for (_, kind), run in groupby(range(len(firsts)), key=lambda word: (encoded.owners[firsts[word]], kinds[word])):
         if not kind:
@@ -60,6 +82,7 @@ def phrases(text: str, encoded: Encoded, tags: Chances) -> list[Phrase]:
         ]
         for part in np.split(words, fresh):
             span = _trimmed(text, [spans[word] for word in part])
-            if span and text[slice(*span)].lower() not in _NO_PHRASE:
-                found.append(Phrase(*span, PHRASE_LABELS[kind - 1], round(float(chances[part, kind].mean()), 3)))
+            confidence = round(float(chances[part, kind].mean()), 3)
+            if span and confidence >= PHRASE_THRESHOLD:
+                found.append(Phrase(*span, PHRASE_LABELS[kind - 1], confidence))
     return found

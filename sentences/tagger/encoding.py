@@ -22,6 +22,7 @@ class Encoded:
     pieces: Integers
     offsets: Integers  # (start, end) of each piece
     opens_word: NDArray[np.bool_]
+    capitals: NDArray[np.bool_]  # a capital letter after a space, where a sentence could begin
     owners: Integers  # each piece's sentence
     roles: Integers  # for each sentence: 0, or its role's place in ROLES from 1
     openings: Integers  # for each sentence: 1 if a heading stands before it
@@ -49,6 +50,7 @@ def encode(tokenizer: Tokenizer, text: str, segments: list[Segment]) -> Encoded:
         np.array(pieces, np.int64),
         np.array(offsets, np.int64).reshape(-1, 2),
         np.array(opens_word, bool),
+        np.array([text[start].isupper() and text[start - 1].isspace() for start, _ in offsets], bool),
         np.array(owners, np.int64),
         np.array([ROLES.index(segment.role) + 1 if segment.role else 0 for segment in segments], np.int64),
         np.array([segment.opens_section for segment in segments], np.int64),

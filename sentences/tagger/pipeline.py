@@ -75,26 +75,30 @@ class Tagger:
         self._marks = [[self._tokenizer.token_to_id(mark)] for mark in ("[CLS]", "[SEP]")]
         py3langid.classify("")  # loads its model now, before threads race to
 
-    def _chances(self, encoded: Encoded) -> tuple[decoding.Chances, decoding.Chances]:
-        """Each sentence's chance of each label, and each piece's chance of each tag."""
+    def _states(self, encoded: Encoded) -> decoding.Chances:
         first, last = self._marks
-        states = [
-            self._encoder.run(None, {"pieces": np.concatenate([first, window, last])})[0][1:-1]
-            for window in encoded.windows()
-        ]
+        windows = (np.concatenate([first, window, last]) for window in encoded.windows())
+        return np.concatenate([self._encoder.run(None, {"pieces": window})[0][1:-1] for window in windows])
+
+    def _chances(self, encoded: Encoded, states: decoding.Chances) -> list[decoding.Chances]:
+        """Each sentence's chance of each label, and each piece's chance of each tag and of beginning a sentence."""
         layout = {"owners": encoded.owners, "roles": encoded.roles, "openings": encoded.openings}
-        labels, tags = self._heads.run(None, {"states": np.concatenate(states), **layout})
-        network = np.log(labels + 1e-6) - np.log(1 - labels + 1e-6)
-        logits = (1 - WORDING_SHARE) * network + WORDING_SHARE * self._wording.logits(encoded)
-        return 1 / (1 + np.exp(-logits)), tags
+        return list(self._heads.run(None, {"states": states, **layout}))
 
     def label(self, text: str, segments: list[Segment]) -> Tagged:
-        """Label sentences that are already split."""
+        """Label the sentences, after parting any that run together for want of a full stop."""
         encoded = encode(self._tokenizer, text, segments)
         if not len(encoded.pieces):
             return Tagged()
-        labels, tags = self._chances(encoded)
-        return Tagged(list(map(decoding.sentence, segments, labels)), decoding.phrases(text, encoded, tags))
+        states = self._states(encoded)
+        labels, tags, beginnings = self._chances(encoded, states)
+        if (parted := decoding.parted(text, segments, encoded, beginnings)) != segments:
+            segments, encoded = parted, encode(self._tokenizer, text, parted)  # cut at spaces, so the same pieces
+            labels, tags, _ = self._chances(encoded, states)
+        network = np.log(labels + 1e-6) - np.log(1 - labels + 1e-6)
+        logits = (1 - WORDING_SHARE) * network + WORDING_SHARE * self._wording.logits(encoded)
+        sentences = list(map(decoding.sentence, segments, 1 / (1 + np.exp(-logits))))
+        return Tagged(sentences, decoding.phrases(text, encoded, tags))
 
     def tag(self, abstract: str, title: str = "") -> Tagged:
         # Each lone surrogate becomes one "?", so offsets hold.

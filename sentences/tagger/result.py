@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from screening.rules.headings import Heading
 
-VERSION = "1"
+VERSION = "2"
 
 SENTENCE_LABELS = ("background", "population", "intervention", "outcome", "study_design", "other")
 PHRASE_LABELS = ("population", "intervention", "comparator", "outcome")

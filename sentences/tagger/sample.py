@@ -112,11 +112,9 @@ def _arms(text: str, sentence: Sentence) -> SampleSize | None:
         return None
     first, *rest = map(_size, stated)
     others = sum(size.value for size in rest)
-    return (
-        first
-        if len(rest) > 1 and first.value == others
-        else SampleSize(first.value + others, first.start, rest[-1].end)
-    )
+    if len(rest) > 1 and first.value == others:
+        return first
+    return SampleSize(first.value + others, first.start, rest[-1].end)
 
 
 def _candidates(text: str, sentence: Sentence, phrases: list[Phrase]) -> Iterator[tuple[float, SampleSize]]:

@@ -10,6 +10,7 @@ from screening.errors import UserError
 from sentences.tagger.training.corpora import read_corrections, read_phrases, read_piboso
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+TEACHER = "sentence-transformers/all-mpnet-base-v2"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,6 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--unlabelled", type=Path, nargs="+", required=True, help="exports with structured abstracts")
     parser.add_argument("--corrections", type=Path, nargs="+", default=[], help="corrections exported from projects")
     parser.add_argument("--encoder", default=ENCODER, help=f"a BERT model's folder or name (default: {ENCODER})")
+    parser.add_argument("--teacher", default=TEACHER, help=f"a larger model with its vocabulary (default: {TEACHER})")
     parser.add_argument("--seed", type=int, default=0)
 
 
@@ -41,11 +43,12 @@ def run(arguments: Namespace) -> None:
         raise UserError(f'{error.name} is missing. In the checkout, run: pip install ".[train]"') from error
     material = gather(*corpora, _abstracts(arguments.unlabelled), keep_out)
     print(
-        f"Found {len(material.labelled):,} labelled and {len(material.weak):,} weakly labelled abstracts.",
+        f"Found {len(material.labelled):,} labelled abstracts, and {len(material.weak):,} unlabelled ones with "
+        f"headings and {len(material.plain):,} without.",
         file=sys.stderr,
     )
     arguments.output.mkdir(parents=True, exist_ok=True)
-    for table in train(material, arguments.encoder, arguments.output, arguments.seed):
+    for table in train(material, arguments.encoder, arguments.teacher, arguments.output, arguments.seed):
         print(table, flush=True)
     print(f"Saved. Try it with: siftwell tag FILE --model {arguments.output}")
 

@@ -33,6 +33,16 @@ def test_the_same_trial_is_read_without_its_headings(sections):
     assert [sentence.labels[0] for sentence in tagged.sentences] == [label for *_, label in sections]
 
 
+def test_a_sentence_that_lost_its_full_stop_is_parted_from_the_next_but_a_name_parts_nothing():
+    sentences = [
+        "We enrolled 120 adults with asthma at Northfield Invented Hospital and scored them on the Borg Scale.",
+        "They received inhaled budesonide or placebo for twelve weeks",
+        "The primary outcome was the number of exacerbations.",
+    ]
+    text = " ".join(sentences)
+    assert [text[each.start : each.end] for each in tag(text).sentences] == sentences
+
+
 def test_offsets_count_the_characters_as_given():
     text = "  \U0001f600 \ud800 İβ\0 came first.\r\n\r\nPatients received aspirin or placebo.  "
     tagged = tag(text)
@@ -78,7 +88,7 @@ def test_past_a_limit_whole_sentences_are_tagged_and_the_note_says_how_far(trial
 @pytest.mark.parametrize("sizes", [[5], [WINDOW], [300, 300], [2000], [3, 600, 3], [40] * 60])
 def test_windows_hold_every_piece_once_and_fit_the_encoder(sizes):
     owners = np.repeat(np.arange(len(sizes)), sizes)
-    windows = Encoded(np.arange(len(owners)), None, None, owners, None, None).windows()
+    windows = Encoded(np.arange(len(owners)), None, None, None, owners, None, None).windows()
     assert np.concatenate(windows).tolist() == list(range(len(owners)))
     assert all(0 < len(window) <= WINDOW for window in windows)
 

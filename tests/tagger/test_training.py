@@ -3,7 +3,7 @@ import pytest
 from screening.errors import UserError
 from sentences.tagger import training_line
 from sentences.tagger.training.corpora import read_corrections, read_phrases, read_piboso
-from sentences.tagger.training.curriculum import curriculum, gather, surrounded
+from sentences.tagger.training.curriculum import gather, surrounded, teacher_epochs, to_be_taught
 from sentences.tagger.training.weak import weak_examples
 
 
@@ -42,8 +42,9 @@ def test_a_bad_correction_is_named_by_line_and_cause(written, line, cause):
 def test_no_test_abstract_is_learned_from_even_among_the_unlabelled(piboso, unlabelled):
     abstracts = read_piboso(piboso)
     leak = f"AIM: To see. RESULTS: {abstracts[-1].sentences[0].upper()}. CONCLUSION: It works."
-    material = gather(abstracts, [], [], [], [leak, *unlabelled, unlabelled[0]], [])
-    learned = [example for epoch in curriculum(material) for example in epoch]
+    bare_leak = f"We looked into it. {abstracts[-1].sentences[0].capitalize()}. It works well. We are glad of that."
+    material = gather(abstracts, [], [], [], [leak, bare_leak, *unlabelled, unlabelled[0]], [])
+    learned = [example for epoch in (*teacher_epochs(material), to_be_taught(material)) for example in epoch]
     assert not any("secret" in example.text.lower() for example in learned)
     assert [example.text for example in material.weak] == unlabelled
     assert len(material.labelled) + len(material.held_out) == 30

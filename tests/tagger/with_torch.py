@@ -4,27 +4,20 @@ import json
 
 import pytest
 import torch
-from safetensors.torch import save_file
+from transformers import BertConfig, BertModel
 
 from sentences.tagger import training_line
 from sentences.tagger.pipeline import TOKENIZER, WEIGHTS
 
 
 @pytest.fixture
-def tiny_encoder(tmp_path, written):
+def tiny_encoder(tmp_path):
     torch.manual_seed(0)
-    rows = {"word": 30522, "position": 512, "token_type": 2}
-    weights = {f"embeddings.{name}_embeddings.weight": torch.randn(count, 16) for name, count in rows.items()}
-    layer = "encoder.layer.0"
-    dense = ["attention.output.dense", "intermediate.dense", "output.dense"]
-    for name in [*dense, *(f"attention.self.{part}" for part in ("query", "key", "value"))]:
-        weights |= {f"{layer}.{name}.weight": torch.randn(16, 16) / 10, f"{layer}.{name}.bias": torch.zeros(16)}
-    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
-        weights |= {f"{name}.LayerNorm.weight": torch.ones(16), f"{name}.LayerNorm.bias": torch.zeros(16)}
-    save_file(weights, tmp_path / "model.safetensors")
-    written('{"num_attention_heads": 2}', "config.json")
-    (tmp_path / TOKENIZER).write_bytes((WEIGHTS / TOKENIZER).read_bytes())
-    return tmp_path
+    folder = tmp_path / "encoder"
+    config = BertConfig(hidden_size=16, intermediate_size=16, num_hidden_layers=1, num_attention_heads=2)
+    BertModel(config).save_pretrained(folder)
+    (folder / TOKENIZER).write_bytes((WEIGHTS / TOKENIZER).read_bytes())
+    return folder
 
 
 def test_one_command_trains_a_model_that_tags(
@@ -33,7 +26,7 @@ def test_one_command_trains_a_model_that_tags(
     exports = written("\n".join(json.dumps({"abstract": text}) for text in [trial, *unlabelled]), "a.jsonl")
     corrections = written(training_line("Ten men came.", [(0, 13, ["population"])]), "corrections.jsonl")
     options = {"sentences": piboso, "phrases": conll, "phrases-dev": conll, "unlabelled": exports}
-    options |= {"corrections": corrections, "encoder": tiny_encoder}
+    options |= {"corrections": corrections, "encoder": tiny_encoder, "teacher": tiny_encoder}
     model = tmp_path / "model"
     assert "without headings" in siftwell("train-tagger", model, *(f"--{key}={path}" for key, path in options.items()))
     first = json.loads(siftwell("tag", exports, "--json", "--model", model).splitlines()[0])

@@ -1,1 +1,1 @@
-"""Train the default tagger. `recipe`, `network`, `fitting` and `export` need the `train` extra."""
+"""Train the default tagger. `recipe`, `network`, `lessons`, `fitting` and `export` need the `train` extra."""

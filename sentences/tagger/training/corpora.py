@@ -25,7 +25,11 @@ class Example:
     labels: list[dict[str, float]]  # for each segment, the chance of each label about which anything is known
     phrases: list[tuple[int, int, str]] = field(default_factory=list)
     phrases_checked: list[tuple[int, int]] = field(default_factory=list)
-    weak: bool = False  # its labels are guessed from real headings
+    weak: bool = False  # no person labelled it, and any headings are real
+
+    @property
+    def structured(self) -> bool:
+        return any(segment.role for segment in self.segments)
 
     def sentences(self) -> list[str]:
         return [self.text[segment.start : segment.end] for segment in self.segments]

@@ -1,4 +1,4 @@
-"""Which examples train the network, in which epoch, and which score it."""
+"""Which examples train the teacher and the student, and which score them."""
 
 import random
 from collections.abc import Iterable
@@ -10,20 +10,26 @@ from sentences.tagger.training.corpora import Abstract, Example, joined
 from sentences.tagger.training.weak import HeadingGuesser, weak_examples
 
 FEWEST_WEAK = 20
-
-# Many abstracts labelled by their headings at first, and none in the last epoch, so people's labels prevail.
-WEAK_PER_EPOCH = (900, 700, 400, 200)
+WEAK_FOR_TEACHER = 600
+TAUGHT_STRUCTURED, TAUGHT_PLAIN = 2800, 1700
 _TELLING_ROLES = {"design", "participants", "intervention"}
 
 
 @dataclass(frozen=True, slots=True)
 class Material:
-    labelled: list[Example]
-    weak: list[Example]
+    sentences: list[Example]
+    phrases: list[Example]
+    corrections: list[Example]
+    weak: list[Example]  # labelled by their headings
+    plain: list[Example]  # with neither headings nor labels
     surrounded: list[Example]  # the phrase corpus again, within whole abstracts
     held_out: list[Example]  # the development abstracts, as they are learned from once scored
     sentences_to_score: list[Example]
     phrases_to_score: list[Example]
+
+    @property
+    def labelled(self) -> list[Example]:
+        return self.sentences + self.phrases + self.corrections
 
 
 def surrounded(examples: list[Example], weak: list[Example]) -> list[Example]:
@@ -53,11 +59,12 @@ def gather(
 ) -> Material:
     """The test split, like `keep_out`, is read only to keep its abstracts out of the weak examples."""
     known = [example.text for example in (*phrases, *development_phrases, *corrections, *keep_out)]
-    weak = weak_examples(unlabelled, known + [" ".join(abstract.sentences) for abstract in abstracts])
+    fresh = weak_examples(unlabelled, known + [" ".join(abstract.sentences) for abstract in abstracts])
+    weak = [example for example in fresh if example.structured]
     if len(weak) < FEWEST_WEAK:
         raise UserError(
             f"The unlabelled files hold {len(weak)} new abstracts with headings. Headings are learned from these, so "
-            f"at least {FEWEST_WEAK} are needed, and {sum(WEAK_PER_EPOCH):,} can be used. Any PubMed export has many."
+            f"at least {FEWEST_WEAK} are needed, and {TAUGHT_STRUCTURED:,} can be used. Any PubMed export has many."
         )
     guesser = HeadingGuesser(weak)
 
@@ -69,8 +76,11 @@ def gather(
         ]
 
     return Material(
-        examples(development=False, from_labels=True) + phrases + corrections,
+        examples(development=False, from_labels=True),
+        phrases,
+        corrections,
         weak,
+        [example for example in fresh if not example.structured],
         surrounded(phrases, weak),
         examples(development=True, from_labels=True),
         examples(development=True, from_labels=False),
@@ -78,17 +88,28 @@ def gather(
     )
 
 
-def curriculum(material: Material) -> list[list[Example]]:
-    """No weak example comes twice. Those whose headings name the rare labels are nearly always chosen."""
+def _telling_first(examples: list[Example]) -> list[Example]:
+    """A random order in which abstracts whose headings name the rare labels mostly come early."""
 
     def priority(example: Example) -> float:
         telling = any(segment.role in _TELLING_ROLES for segment in example.segments)
         return random.random() / (10 if telling else 1)
 
-    chosen = sorted(material.weak, key=priority)[: sum(WEAK_PER_EPOCH)]
-    random.shuffle(chosen)
-    epochs = []
-    for count in WEAK_PER_EPOCH:
-        epochs.append(material.labelled + chosen[:count])
-        del chosen[:count]
-    return [*epochs, material.labelled + material.surrounded + 2 * material.held_out]
+    return sorted(examples, key=priority)
+
+
+def teacher_epochs(material: Material) -> list[list[Example]]:
+    """Abstracts labelled by their headings come early, so people's labels prevail."""
+    weak = _telling_first(material.weak)[:WEAK_FOR_TEACHER]
+    return [
+        material.labelled + weak[len(weak) // 3 :],
+        material.labelled + weak[: len(weak) // 3],
+        material.sentences + material.corrections + material.surrounded,
+        material.labelled,
+    ]
+
+
+def to_be_taught(material: Material) -> list[Example]:
+    """The abstracts that the teacher labels for the student."""
+    plain = random.sample(material.plain, min(len(material.plain), TAUGHT_PLAIN))
+    return _telling_first(material.weak)[:TAUGHT_STRUCTURED] + plain

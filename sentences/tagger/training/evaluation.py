@@ -1,11 +1,14 @@
-"""Score a saved model on development data, with the sentences split as the corpus has them."""
+"""Score a saved model on development data."""
 
 import re
 
+import numpy as np
+
+from screening.rules.headings import Heading
 from sentences.tagger.pipeline import Tagger
 from sentences.tagger.result import LABEL_NAMES, PHRASE_LABELS, SENTENCE_LABELS
 from sentences.tagger.scores import Tally, table
-from sentences.tagger.splitting import Segment
+from sentences.tagger.splitting import split
 from sentences.tagger.training.corpora import Example
 
 _WORD = re.compile(r"\w+")
@@ -19,16 +22,20 @@ def _table(title: str, tallies: dict[str, Tally], labels: tuple[str, ...]) -> st
 
 
 def sentence_scores(tagger: Tagger, examples: list[Example]) -> str:
+    """The tagger splits the text itself, and each true sentence takes the labels of the one that overlaps it most."""
     tallies = {name: Tally() for name in ("All", "Structured", "Structured, without headings", "Unstructured")}
     for example in examples:
-        views = [(example.segments, ["All", "Unstructured"])]
-        if any(segment.role for segment in example.segments):
-            bare = [Segment(segment.start, segment.end) for segment in example.segments]
-            views = [(example.segments, ["All", "Structured"]), (bare, ["Structured, without headings"])]
+        bare = split(example.text, [])
+        views = [(bare, ["All", "Unstructured"])]
+        if example.structured:
+            headings = [Heading(s.start, s.start, s.role) for s in example.segments if s.opens_section]
+            views = [(split(example.text, headings), ["All", "Structured"]), (bare, ["Structured, without headings"])]
         for segments, names in views:
-            for known, sentence in zip(example.labels, tagger.label(example.text, segments).sentences, strict=True):
+            found = tagger.label(example.text, segments).sentences
+            for known, true in zip(example.labels, example.segments, strict=True):
+                overlaps = [min(true.end, sentence.end) - max(true.start, sentence.start) for sentence in found]
                 for name in names:
-                    tallies[name].add([label for label in known if known[label]], sentence.labels)
+                    tallies[name].add([label for label in known if known[label]], found[np.argmax(overlaps)].labels)
     return _table(f"Sentences of {len(examples)} development abstracts", tallies, SENTENCE_LABELS)
 
 

@@ -30,8 +30,8 @@ def export(network: Network, tokenizer: Tokenizer, folder: Path) -> None:
     network.eval()
     owners = torch.arange(12) // 4
     layout = {"owners": owners, "roles": torch.arange(3), "openings": torch.arange(3) % 2}
-    states = torch.zeros(len(owners), network.encoder.pieces.embedding_dim)
-    _trace(network.heads, {"states": states, **layout}, ["labels", "tags"], folder / HEADS)
+    states = torch.zeros(len(owners), network.encoder.width)
+    _trace(network.heads, {"states": states, **layout}, ["labels", "tags", "beginnings"], folder / HEADS)
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch, ENCODER)
         _trace(network.encoder, {"pieces": owners}, ["states"], full)

@@ -1,10 +1,11 @@
-"""The network: a small BERT encoder under a sentence head and a phrase head."""
+"""The network: an encoder under a head for sentences and a head for word pieces."""
 
 import random
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import PreTrainedModel
 
 from screening.rules.headings import ROLES
 from sentences.tagger.result import PHRASE_LABELS, SENTENCE_LABELS
@@ -57,7 +58,7 @@ class Encoder(nn.Module):
         super().__init__()
         inner, width = weights["encoder.layer.0.intermediate.dense.weight"].shape
         depth = sum(name.endswith("intermediate.dense.weight") for name in weights)
-        self.dropout = Dropout(0.1)
+        self.width, self.dropout = width, Dropout(0.1)
         self.pieces = nn.Embedding.from_pretrained(weights["embeddings.word_embeddings.weight"].clone(), freeze=False)
         self.places = nn.Embedding.from_pretrained(
             weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0],
@@ -80,12 +81,30 @@ class Encoder(nn.Module):
             load(layer.shrink, f"{prefix}.output.dense")
             load(layer.shrink_norm, f"{prefix}.output.LayerNorm")
 
+    def levels(self) -> list[nn.Module]:
+        """From the top layer down to the embeddings."""
+        return [*reversed(self.layers), nn.ModuleList([self.pieces, self.places, self.norm])]
+
     def forward(self, pieces: Tensor, lengths: list[int] | None = None) -> Tensor:
         places = torch.cat([torch.arange(length) for length in lengths or [pieces.shape[0]]])
         states = self.dropout(self.norm(self.pieces(pieces) + self.places(places)))
         for layer in self.layers:
             states = layer(states, lengths)
         return states
+
+
+class LargeEncoder(nn.Module):
+    """The teacher's encoder, from Transformers. It reads the same word pieces as the small one."""
+
+    def __init__(self, model: PreTrainedModel, own_pieces: list[int]) -> None:
+        super().__init__()
+        self.model, self.width, self.own_pieces = model, model.config.hidden_size, torch.tensor(own_pieces)
+
+    def levels(self) -> list[nn.Module]:
+        return [*reversed(self.model.encoder.layer), self.model.embeddings]
+
+    def forward(self, pieces: Tensor, lengths: list[int]) -> Tensor:
+        return torch.cat([self.model(window[None])[0][0] for window in self.own_pieces[pieces].split(lengths)])
 
 
 class Heads(nn.Module):
@@ -103,7 +122,7 @@ class Heads(nn.Module):
         self.context = nn.GRU(hidden, hidden // 2, batch_first=True, bidirectional=True)
         self.labels = nn.Linear(2 * hidden, len(SENTENCE_LABELS) + len(ROLES))
         self.neighbours = nn.Conv1d(width, hidden, 3, padding=1)
-        self.tags = nn.Linear(width + hidden, PHRASE_TAGS)
+        self.tags = nn.Linear(width + hidden, PHRASE_TAGS + 1)
 
     def sentence_logits(self, states: Tensor, owners: Tensor, roles: Tensor, openings: Tensor) -> Tensor:
         """`roles` and `openings` have a row for each view of the headings. The labels come first, then the roles."""
@@ -119,17 +138,20 @@ class Heads(nn.Module):
         sentences = functional.gelu(sentences + self.role(roles) + self.opening(openings))
         return self.labels(self.dropout(torch.cat([sentences, self.context(sentences)[0]], 2)))
 
-    def phrase_logits(self, states: Tensor) -> Tensor:
+    def piece_logits(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """Of each piece's phrase tag, and of its beginning a sentence if it is a capital."""
         states = self.dropout(self.norm(states))
-        return self.tags(torch.cat([states, functional.gelu(self.neighbours(states.T[None])[0].T)], 1))
+        logits = self.tags(torch.cat([states, functional.gelu(self.neighbours(states.T[None])[0].T)], 1))
+        return logits[:, :PHRASE_TAGS], logits[:, PHRASE_TAGS]
 
-    def forward(self, states: Tensor, owners: Tensor, roles: Tensor, openings: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, states: Tensor, owners: Tensor, roles: Tensor, openings: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         logits = self.sentence_logits(states, owners, roles[None], openings[None])
-        return logits[0, :, : len(SENTENCE_LABELS)].sigmoid(), self.phrase_logits(states).softmax(1)
+        tags, beginnings = self.piece_logits(states)
+        return logits[0, :, : len(SENTENCE_LABELS)].sigmoid(), tags.softmax(1), beginnings.sigmoid()
 
 
 class Network(nn.Module):
-    def __init__(self, weights: dict[str, Tensor], heads: int) -> None:
+    def __init__(self, encoder: Encoder | LargeEncoder) -> None:
         super().__init__()
-        self.encoder = Encoder(weights, heads)
-        self.heads = Heads(self.encoder.pieces.embedding_dim)
+        self.encoder = encoder
+        self.heads = Heads(encoder.width)

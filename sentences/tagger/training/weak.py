@@ -11,7 +11,7 @@ from sklearn.linear_model import SGDClassifier
 
 from screening.rules.headings import find_headings
 from sentences.tagger.result import SENTENCE_LABELS
-from sentences.tagger.splitting import split
+from sentences.tagger.splitting import Segment, split
 from sentences.tagger.training.corpora import Example
 
 # The chance of each of SENTENCE_LABELS under a heading: set by judgement, from the corpus's definitions of the labels.
@@ -36,6 +36,7 @@ _SETTLED = {
 }
 _SHINGLE = 8
 _LONGEST = 3000  # characters; longer abstracts cost more than they teach
+_FEWEST_SENTENCES = 4
 
 
 def _shingles(text: str) -> set[int]:
@@ -43,23 +44,32 @@ def _shingles(text: str) -> set[int]:
     return {hash(tuple(words[start : start + _SHINGLE])) for start in range(len(words) - _SHINGLE + 1)}
 
 
+def _labels_under(segment: Segment) -> dict[str, float]:
+    # The corpus gives Population to one sentence of an abstract, however many stand under the heading.
+    return {} if segment.role == "participants" and not segment.opens_section else _SETTLED.get(segment.role, {})
+
+
 def weak_examples(abstracts: Iterable[str], keep_out: Iterable[str]) -> list[Example]:
-    """Label structured abstracts by their headings, less repeats and any that overlap a text in `keep_out`."""
+    """Fully structured abstracts, labelled by their headings, and abstracts with neither headings nor labels.
+
+    Repeats are left out, and so is any abstract that overlaps a text in `keep_out`.
+    """
     barred = {shingle for text in keep_out for shingle in _shingles(text)}
     seen: set[int] = set()
     examples = []
     for text in abstracts:
-        if len(text) > _LONGEST or len(headings := find_headings(text)) < 3:
+        if len(text) > _LONGEST:
             continue
-        segments = split(text, headings)
+        segments = split(text, find_headings(text))
         roles = {segment.role for segment in segments}
-        if "" in roles or "conclusions" not in roles or not roles & {"results", "methods_and_results"}:
+        structured = "" not in roles and "conclusions" in roles and roles & {"results", "methods_and_results"}
+        if len(segments) < _FEWEST_SENTENCES or not (structured or roles == {""}):
             continue
         shingles = _shingles(text)
         # Stock wording gives unrelated abstracts a few shingles in common.
         if len(shingles & barred) < 8 and len(shingles & seen) < len(shingles) / 4:
             seen |= shingles
-            examples.append(Example(text, segments, [_SETTLED[segment.role] for segment in segments], weak=True))
+            examples.append(Example(text, segments, list(map(_labels_under, segments)), weak=True))
     return examples
 
 
