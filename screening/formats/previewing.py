@@ -83,7 +83,9 @@ def remapped(file: reading.File, changes: list[str], encoding: str | None = None
     look = preview(file, encoding=encoding)
     if not look.columns:
         raise FormatError(f"--column is for tables, and this file is {look.format}.")
-    given = dict(pair.rpartition("=")[::2] for pair in changes)
+    spelt = {header.casefold(): header for header in look.columns} | {header: header for header in look.columns}
+    pairs = (change.rpartition("=") for change in changes)
+    given = {spelt.get(header) or spelt.get(header.casefold(), header): field for header, _, field in pairs}
     if not given.keys() <= set(look.columns):
         raise FormatError(f"Write --column as HEADER=FIELD. The headers are: {', '.join(look.columns)}.")
     return {header: field for header, field in look.mapping.items() if field not in given.values()} | given

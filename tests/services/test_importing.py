@@ -195,7 +195,7 @@ def test_a_restored_import_is_checked_against_later_ones_but_not_against_a_perso
 
 def test_the_command_imports_and_accounts_for_each_file(team, tmp_path, capsys):
     (path := tmp_path / "table.csv").write_text("Name,Gist,Year,Ours\nAn invented trial,Its gist,2001,yes\n,,2002,\n")
-    arguments = ["import", str(path), f"--project={team.project.pk}", "--column=Name=title", "--label-column=Ours"]
+    arguments = ["import", str(path), f"--project={team.project.pk}", "--column=NAME=title", "--label-column=Ours"]
     call_command(*arguments)
     printed = capsys.readouterr()
     assert printed.out == "table.csv: 2 read = 1 new + 0 duplicate + 1 rejected\n"
