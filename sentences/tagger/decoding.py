@@ -57,8 +57,9 @@ def _trimmed(text: str, spans: list[tuple[int, int]]) -> tuple[int, int] | None:
     start, end = words[0][0], words[-1][1]
     if text[end : end + 1] == "%":
         end += 1
-    if text[end : end + 1] == ")" and text.count("(", start, end) > text.count(")", start, end):
-        end += 1
+    for left, right in (("[", "]"), ("(", ")")):
+        if text[end : end + 1] == right and text.count(left, start, end) > text.count(right, start, end):
+            end += 1
     return start, end
 
 
