@@ -45,7 +45,8 @@ def unread_update(project: Project) -> QuerySet[Citation]:
     """What is left of a search update."""
     if project.update_from is None:
         return Citation.objects.none()
-    return unread(project).filter(source__in=project.sources.filter(joined_revision__gte=project.update_from))
+    update = project.sources.filter(status=Source.Status.DONE, joined_revision__gte=project.update_from)
+    return Citation.objects.filter(project=project, abstract_state=State.UNREAD, source__in=update)
 
 
 def last_growth(project: Project) -> int:

@@ -87,6 +87,7 @@ def _status(member: Member) -> str:
         "mine": reading.own_count(member),
         "pace": reading.pace(member),
         "unread": pool.unread(project).count(),
+        "update": pool.unread_update(project).count(),
         "ranked": run is not None and run.chosen == "ranked",
         # Ranking begins with the first include, so saying that it has would give away a blind one.
         "tells_order": progress.sees_totals(member) or pool.at_stage(project, Stage.FULLTEXT).exists(),
