@@ -84,6 +84,6 @@ def phrases(text: str, encoded: Encoded, tags: Chances) -> list[Phrase]:
         for part in np.split(words, fresh):
             span = _trimmed(text, [spans[word] for word in part])
             confidence = round(float(chances[part, kind].mean()), 3)
-            if span and confidence >= PHRASE_THRESHOLD:
+            if span and confidence >= PHRASE_THRESHOLD and text[slice(*span)].lower() not in _DANGLING:
                 found.append(Phrase(*span, PHRASE_LABELS[kind - 1], confidence))
     return found

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from itertools import pairwise
@@ -6,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from sentences.tagger import pipeline, tag
+from sentences.tagger import decoding, pipeline, tag
 from sentences.tagger.encoding import WINDOW, Encoded
 
 SPANISH = (
@@ -41,6 +42,15 @@ def test_a_sentence_that_lost_its_full_stop_is_parted_from_the_next_but_a_name_p
     ]
     text = " ".join(sentences)
     assert [text[each.start : each.end] for each in tag(text).sentences] == sentences
+
+
+@pytest.mark.parametrize(("text", "kept"), [("The", []), ("zinc with", ["zinc"]), ("vitamin A", ["vitamin A"])])
+def test_a_phrase_neither_ends_in_a_small_word_nor_is_one(text, kept):
+    offsets = np.array([word.span() for word in re.finditer(r"\w+", text)])
+    owners = np.zeros(len(offsets), int)
+    encoded = Encoded(None, offsets, owners == 0, None, owners, None, None)
+    inside_a_phrase = np.eye(9)[owners + 2]
+    assert [text[each.start : each.end] for each in decoding.phrases(text, encoded, inside_a_phrase)] == kept
 
 
 def test_offsets_count_the_characters_as_given():
