@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from screening.charts import Axis, Chart, Series, level
 from screening.learning.settings import Assessment, StopSettings
-from screening.rules.standing import Standing, counted
+from screening.rules.standing import Standing, counted, exact_percent
 
 READ = "Citations read"
 
@@ -52,7 +52,7 @@ def recall(history: Sequence[Assessment], settings: StopSettings) -> Chart:
         Series("Lower bound", [(each.read, each.recall_lower) for each in history], "accent", filled=True),
         level("Target", settings.recall_target, [each.read for each in history]),
     ]
-    note = f"Of all relevant citations, as estimated at the time, with {100 * settings.confidence:g}% confidence."
+    note = f"Of all relevant citations, as estimated at the time, with {exact_percent(settings.confidence)} confidence."
     return Chart("recall", "Share found (yield)", Axis(READ), Axis("Share found", percent=True, top=1), series, note)
 
 

@@ -7,12 +7,17 @@ from typing import Any, TypeVar
 from django.db.models import Exists, OuterRef, QuerySet
 
 from screening.learning.settings import Assessment
-from screening.models import Citation, Member, Stage, Vote
+from screening.models import Citation, Member, Project, Stage, Vote
 from screening.queries import learning, pool
 from screening.rules.consensus import State
 
 POINTS = 80
 Item = TypeVar("Item")
+
+
+def begun(project: Project) -> bool:
+    """Whether a reviewer has voted. Marking a known study is no screening."""
+    return project.votes.filter(ruling=False).exists()
 
 
 def sees_totals(member: Member) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from screening.learning.settings import Assessment, StopSettings
 from screening.rules.prisma import Flow
-from screening.rules.standing import at_least, counted
+from screening.rules.standing import at_least, counted, exact_percent
 
 WALLACE = (
     "Wallace BC, Trikalinos TA, Lau J, Brodley C, Schmid CH. Semi-automated screening of biomedical citations for "
@@ -176,7 +176,7 @@ def _stopping(facts: Facts) -> Iterator[str]:
 
 def _ending(ending: Ending) -> Iterator[str]:
     settings, found = ending.settings, ending.assessment
-    confidence, recall = f"{100 * settings.confidence:g}% confidence", f"{100 * settings.recall_target:g}%"
+    confidence, recall = f"{exact_percent(settings.confidence)} confidence", exact_percent(settings.recall_target)
     target = "" if settings.rule == "half-pool" else f", with a target of {recall} recall at {confidence}"
     yield f"The stopping rule was {_RULES[settings.rule]}{target}."
     if settings.rule == "model-assisted":

@@ -3,6 +3,7 @@
 from typing import Any
 
 from screening.learning.settings import RULES, STRATEGIES
+from screening.rules.standing import exact_percent
 
 # A change to one of these after the first vote goes into the stop's record and the methods paragraph.
 REPORTED = {
@@ -39,5 +40,5 @@ def _value(setting: str, value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if setting in ("recall_target", "confidence"):
-        return f"{100 * value:g}%"
+        return exact_percent(value)
     return f"“{value}”" if isinstance(value, str) else "none" if value is None else str(value)

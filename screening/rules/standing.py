@@ -136,8 +136,12 @@ class Standing:
 
 def bound(standing: Standing) -> str:
     assert standing.assessment
-    found, confidence = at_least(standing.assessment.recall_lower), 100 * standing.settings.confidence
-    return f"at least {found} of the relevant ones are found, with {confidence:g}% confidence"
+    found, confidence = at_least(standing.assessment.recall_lower), exact_percent(standing.settings.confidence)
+    return f"at least {found} of the relevant ones are found, with {confidence} confidence"
+
+
+def exact_percent(share: float) -> str:
+    return f"{100 * share:g}%"
 
 
 def at_least(share: float) -> str:

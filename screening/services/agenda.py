@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from screening.models import Chosen, Member, Stage
-from screening.queries import duplicates, pool
+from screening.queries import duplicates, pool, progress
 from screening.rules.consensus import UNSETTLED, State
 from screening.rules.standing import Standing, counted
 from screening.services import dealing
@@ -78,7 +78,7 @@ def next_task(member: Member, standing: Standing, awaiting: list[Task]) -> Task 
 def checklist(member: Member, standing: Standing) -> list[Step]:
     """For a lead, until screening begins."""
     project = member.project
-    if not member.leads or standing.phase in ("stopped", "all_read") or project.votes.filter(ruling=False).exists():
+    if not member.leads or standing.phase in ("stopped", "all_read") or progress.begun(project):
         return []
     imported = standing.size > 0
     return [

@@ -8,6 +8,7 @@ from accounts.models import User
 from screening.errors import UserError
 from screening.learning.settings import usual_rule
 from screening.models import Event, Member, Project, Reason, Role, Term
+from screening.queries import progress
 from screening.rules import protocol
 from screening.services import outcomes, revisions
 
@@ -44,7 +45,7 @@ def change(lead: Member, **values: Any) -> None:
         strategy, rule = values.get("strategy", project.strategy), values.get("stop_rule", project.stop_rule)
         values["stop_rule"] = _fitting_rule(strategy, rule)
         changed = {name: value for name, value in values.items() if getattr(project, name) != value}
-        begun = project.votes.filter(ruling=False).exists()
+        begun = progress.begun(project)
         for name, new in changed.items():
             old = getattr(project, name)
             setattr(project, name, new)

@@ -4,7 +4,6 @@ import time
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from django.db import transaction
 
 from screening.learning.learner import Learner
 from screening.learning.settings import VERSION, Label
@@ -51,8 +50,7 @@ def rank(job: Job) -> None:
     head = snapshot.cached.ids[ranking.order[:HEAD]].tolist()
     project = job.project
     # Not under the project's lock, for which votes would wait: only one ranking job of a project gets past the fence.
-    with transaction.atomic():
-        jobs.fence(job)
+    with jobs.fenced(job):
         if Ranking.objects.filter(project=project, run__revision__gt=snapshot.revision).exists():
             return
         run.save()

@@ -7,11 +7,7 @@ from screening.rules import standing
 register = template.Library()
 register.filter(standing.at_least)
 register.filter(standing.roughly)
-
-
-@register.filter
-def exact_percent(share: float) -> str:
-    return f"{100 * share:g}%"
+register.filter(standing.exact_percent)
 
 
 @register.filter

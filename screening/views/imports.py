@@ -11,7 +11,7 @@ from screening.access import Action
 from screening.errors import UserError
 from screening.forms.imports import DetailsForm, DraftForm
 from screening.models import Member, Source
-from screening.queries import duplicates, pool
+from screening.queries import duplicates, pool, progress
 from screening.queries import sources as queries
 from screening.services import sources
 from screening.views.base import cleaned, paged, project_view
@@ -28,7 +28,7 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
         "busy": any(job and job.is_pending for _, job in rows),
         "drafts": _drafts(member).count(),
         "size": pool.citations(project).count(),
-        "begun": project.votes.filter(ruling=False).exists(),
+        "begun": progress.begun(project),
         "doubtful": duplicates.doubtful(project).count(),
     }
     return render(request, "screening/imports/index.html", context)

@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable
 from itertools import islice
 
-from django.db import transaction
-
 from screening import access
 from screening.access import Action
 from screening.errors import UserError
@@ -92,8 +90,7 @@ def _tag(job: Job, citation_ids: list[int]) -> list[int]:
             continue
         digest = predictions.digest(title, abstract)
         made.append(Prediction(pk, digest=digest, version=tagger.VERSION, ahead=job.kind == AHEAD, result=result))
-    with transaction.atomic():
-        jobs.fence(job)
+    with jobs.fenced(job):
         Prediction.objects.bulk_create(
             made,
             update_conflicts=True,

@@ -143,6 +143,5 @@ def sample_size(text: str, sentences: list[Sentence], phrases: list[Phrase]) -> 
     floor = max([0.0, *(strength - 0.75 for strength, _ in candidates)])
     # Among counts about as likely as each other, the smaller ones are parts of the largest.
     likely = (size for strength, size in candidates if strength >= floor)
-    methods = (each for each in sentences if each.labels[0] not in ("background", "outcome"))
-    arms = next(filter(None, (_arms(text, sentence) for sentence in methods)), None)
-    return max(likely, key=lambda size: size.value, default=arms)
+    arms = (_arms(text, each) for each in sentences if each.labels[0] not in ("background", "outcome"))
+    return max(likely, key=lambda size: size.value, default=None) or next(filter(None, arms), None)
