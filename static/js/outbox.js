@@ -5,6 +5,7 @@ import { counted, csrfToken, element, smallButton, toast } from "./site.js";
 const user = Number(document.body.dataset.user);
 const PREFIX = `siftwell:outbox:${user}:`;
 const MOST_AT_ONCE = 100;
+const FRAME_MS = 17; // an entry is sent once the browser has had time to paint the next citation
 const SLOW_MS = 3000; // a request that takes longer is reported as unsaved
 const TIMEOUT_MS = 40000;
 const RETRY_MS = 2000;
@@ -70,7 +71,7 @@ export function onAddedInOtherTab(listener) {
 export function add(url, entry) {
   store(url, entry);
   if (banner.textContent) warn(banner.dataset.cause);
-  requestAnimationFrame(() => setTimeout(send)); // after the next citation is painted
+  setTimeout(send, FRAME_MS);
 }
 
 export function attachReadingPage(page) {

@@ -15,6 +15,7 @@ const RENEW_MS = 5 * 60 * 1000; // how often someone who reads without voting re
 const POLL_MS = 2000; // how often a page with no citations asks for some
 const MOST_UNDOS = 50;
 const FETCHING = '<p class="muted">Fetching the next citation…</p>';
+const NUMBERS = new Intl.NumberFormat("en-GB");
 const DECIDED = { include: "Included", maybe: "Maybe", exclude: "Excluded" };
 
 const url = document.getElementById("main").dataset.exchange;
@@ -57,7 +58,7 @@ function show() {
   if (!citationOnShow() && hasDraft()) return; // a new card would split the words between two citations
   const isSameCitation = Boolean(card) && assigned[0] === citationOnShow();
   if (!isSameCitation) saveTyping();
-  labelDraftForms(card);
+  if (!card || !citationOnShow()) fitControlsTo(card);
   if (card) showCard(card);
   else showEndMessage();
   if (isSameCitation) return;
@@ -66,11 +67,16 @@ function show() {
   if (card) startReading(card);
 }
 
+// The controls change only when the cards run out or come back. Touching them for each card would slow its painting.
+function fitControlsTo(card) {
+  labelDraftForms(card);
+  for (const button of decisionButtons) button.classList.toggle("idle", !card);
+}
+
 function showCard(card) {
   announceEndOfSecondLook(card);
   cardArea.replaceChildren(card);
   cardArea.dataset.ending = "none";
-  htmx.process(card);
   document.dispatchEvent(new CustomEvent("card-shown", { detail: card }));
 }
 
@@ -104,7 +110,7 @@ function countOwnVote({ kind, citation, decision }) {
   if (cards.get(citation)?.dataset.occasion === "own_look") return; // it was counted when it was first read
   const count = Number(counter.dataset.mine) + (decision === "withdrawn" ? -1 : 1);
   counter.dataset.mine = count;
-  counter.textContent = count.toLocaleString("en-GB");
+  counter.textContent = NUMBERS.format(count);
 }
 
 function save(entry) {
@@ -181,6 +187,7 @@ function labelDraftForms(card) {
 }
 
 function saveDraft(form, saveEntry = save) {
+  if (!form.elements.text.value) return;
   const kind = form.dataset.add;
   const text = outbox.storable(form.elements.text.value);
   const citation = citationOnShow() || voted.at(-1);
@@ -257,6 +264,7 @@ function buildCard(citation, html) {
   if (hasUnsavedTyping(citation)) return; // the new card would lack it
   const template = element("template", { innerHTML: html });
   const card = document.adoptNode(template.content.firstElementChild);
+  htmx.process(card);
   cards.set(citation, card);
   outdated.delete(citation);
   document.dispatchEvent(new CustomEvent("card-built", { detail: card }));
@@ -338,7 +346,7 @@ setInterval(() => {
 }, POLL_MS);
 
 if (matchMedia("(min-width: 62.01rem)").matches) document.getElementById("reasons").open = true;
-labelDraftForms();
+fitControlsTo(null);
 allowVoting(false);
 outbox.onAddedInOtherTab(followOtherTab);
 outbox.attachReadingPage({ url, receive, cardRequest });
