@@ -9,7 +9,7 @@ from django.utils import timezone
 from sentences.rules.bias.tools import QUADAS2
 from sentences.services import bias_tools
 from tests.bias.helpers import typed
-from tests.calls import each, get
+from tests.calls.base import each, get
 from tests.extraction.helpers import fill, include, settle
 from tests.routes import Visitor, rolled_back
 

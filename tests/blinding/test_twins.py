@@ -23,7 +23,8 @@ from screening.services.projects import team
 from screening.services.ranking import refreshing
 from screening.services.votes import bulk_actions, notes
 from tests import world as invented
-from tests.calls import CALLS, EXTRACTING, FIRST, get, post
+from tests.calls import CALLS, FIRST
+from tests.calls.base import EXTRACTING, get, post
 from tests.extraction.world import answer_as_colleague
 from tests.factories import vote
 from tests.mock_chat import store_answers

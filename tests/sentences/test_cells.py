@@ -15,7 +15,7 @@ from sentences.queries import studies
 from sentences.rules.cells import ROLES
 from sentences.services import categories, correcting
 from sentences.tagger import Entry, Summary
-from tests.calls import FIRST_ARCHIVE
+from tests.calls.base import FIRST_ARCHIVE
 from tests.factories import work
 from tests.projects.whole_review import take_in
 from tests.sentences.conftest import ABSTRACT, invented_tag
