@@ -88,9 +88,9 @@ class Document:
         page.page_width, page.page_height = map(Cm, sorted(A4, reverse=self.landscape))
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(MARGIN)
 
-        page_layout = document.element.body.sectPr  # which must stay last
-        for block in list(parse_xml(f"<w:body {nsdecls('w')}>{''.join(self.body)}</w:body>")):
-            page_layout.addprevious(block)
+        body = parse_xml(f"<w:body {nsdecls('w')}>{''.join(self.body)}</w:body>")
+        body.append(document.element.body.sectPr)  # the page's layout, which must come last
+        document.element.replace(document.element.body, body)
         file = io.BytesIO()
         document.save(file)
         return file.getvalue()
