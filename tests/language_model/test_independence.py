@@ -1,13 +1,19 @@
 """Who sees the language model's answers, and which votes they could have swayed."""
 
+from functools import partial
+
 import pytest
 from django.urls import reverse
 
 from screening.models import Referral
 from screening.queries.language_model import answers, history, sight, trials
+from screening.queries.reports import methods_text
+from screening.rules.consensus import Decision
 from screening.services.language_model import choices
-from screening.services.projects import project_setup
+from screening.services.projects import invitations, project_setup
+from screening.services.projects import team as teams
 from screening.services.projects.archive import packing
+from screening.services.votes import assignment, second_looks, stand_ins, voting
 from tests import factories
 from tests.factories import vote
 from tests.language_model.helpers import try_it
@@ -96,6 +102,61 @@ def test_a_vote_given_after_an_undo_or_on_a_conflict_is_marked(answered):
     assert vote(answered.ann, answered.rows[2], "include").saw_model_answer
     assert vote(answered.judge, answered.rows[1], "include").saw_model_answer
     assert not vote(answered.lead, answered.rows[2], "include").saw_model_answer
+
+
+def give_role(review, member, role):
+    teams.change(review.lead, member, role=role, senior=False, adjudicator=False)
+    return member
+
+
+def rejoin(review, member):
+    teams.remove(review.lead, member)
+    return invitations.join(member.user, invitations.invite(review.lead, "reviewer"))
+
+
+def take_a_place(review, member):
+    invitations.offer_place(review.lead, stand_ins.named(review.project, "Cy"))
+    return give_role(review, invitations.join(member.user, review.project.invitations.get()), "reviewer")
+
+
+def second_look(review, member, row):
+    second_looks.send(review.lead, [row.pk], member.pk)
+    assert assignment.assign(member) == [row.pk]
+    return vote(member, row, "exclude")
+
+
+@pytest.mark.parametrize("role", ["lead", "observer"])
+@pytest.mark.parametrize("become_a_reviewer", [partial(give_role, role="reviewer"), rejoin, take_a_place])
+def test_a_second_look_by_a_former_lead_or_observer_is_marked(answered, role, become_a_reviewer):
+    reviewer = become_a_reviewer(answered, give_role(answered, answered.observer, role))
+    assert second_look(answered, reviewer, answered.rows[0]).saw_model_answer
+    assert "For 1 vote, the reviewer could have seen its answer first." in str(methods_text.of(answered.lead))
+
+
+def test_a_former_observer_saw_no_answer_on_what_was_decided_afterwards(answered):
+    reviewer = give_role(answered, answered.observer, "reviewer")
+    vote(answered.bo, answered.rows[2], "exclude")
+    assert not second_look(answered, reviewer, answered.rows[2]).saw_model_answer
+
+
+@pytest.mark.parametrize("is_still_an_adjudicator", [True, False])
+def test_an_adjudicator_saw_the_answer_on_a_conflict_that_has_been_settled_since(answered, is_still_an_adjudicator):
+    if not is_still_an_adjudicator:
+        give_role(answered, answered.judge, "reviewer")
+    voting.record_final_decision(answered.lead, [answered.rows[1].pk], voting.Ballot(Decision.EXCLUDE))
+    assert second_look(answered, answered.judge, answered.rows[1]).saw_model_answer
+    assert not second_look(answered, answered.judge, answered.rows[0]).saw_model_answer
+
+
+def test_a_lead_who_looked_before_an_undo_reopened_a_citation_saw_its_answer(answered, as_):
+    as_(answered.lead).get(reverse("citation", args=[answered.project.pk, answered.rows[0].pk]))
+    vote(answered.bo, answered.rows[0], "withdrawn")
+    assert vote(answered.lead, answered.rows[0], "exclude").saw_model_answer
+
+
+def test_a_change_of_role_says_nothing_of_a_model_that_has_not_answered(review):
+    give_role(review, review.observer, "reviewer")
+    assert not history.entries(review.project)
 
 
 def test_a_trial_takes_decided_citations_first(review):

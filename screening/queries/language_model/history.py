@@ -1,10 +1,10 @@
-"""What leads have done about the language model, as the audit log has it."""
+"""What leads have done about the language model, and who could see its answers, as the audit log has it."""
 
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from screening.models import Event, Project
+from screening.models import Event, Member, Project
 
 
 class Step(StrEnum):
@@ -14,6 +14,9 @@ class Step(StrEnum):
     SHOWN = "shown"  # from now on, everyone sees its answers before voting
     HIDDEN = "hidden"
     LOOKED = "looked"  # a lead chose to see answers that were hidden from them
+    # A member is losing a role that opened answers to them.
+    SAW_DECIDED = "saw_decided"  # as a lead or an observer: on every citation that had all its votes
+    SAW_CONFLICTS = "saw_conflicts"  # as an adjudicator
 
 
 class Entry(NamedTuple):
@@ -29,6 +32,10 @@ def entries(project: Project) -> list[Entry]:
     """The oldest first."""
     events = project.events.filter(kind=Event.Kind.SETTING, detail__language_model__in=list(Step)).order_by("id")
     return [_entry(event) for event in events]
+
+
+def entries_of(member: Member) -> list[Entry]:
+    return [entry for entry in entries(member.project) if entry.member_id == member.pk]
 
 
 def _entry(event: Event) -> Entry:

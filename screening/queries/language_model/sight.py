@@ -1,5 +1,6 @@
 """Who may see which of the language model's answers. Every page, route and export goes through here."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 
@@ -9,7 +10,7 @@ from django.utils import timezone
 from screening.models import Member, ModelAnswer, Referral, Stage, Vote
 from screening.queries.language_model import answers, history
 from screening.queries.language_model.history import Step
-from screening.rules.consensus import OPEN, UNSETTLED
+from screening.rules.consensus import OPEN, UNSETTLED, Decision
 
 
 def sees_all(member: Member) -> bool:
@@ -61,14 +62,45 @@ def could_have_seen(member: Member, citation_ids: Collection[int]) -> set[int]:
     seen = {pk for pk, answered_at in first_answers.items() if all_seen_at and answered_at <= all_seen_at}
     seen |= _looked_at(member, entries)
 
-    opened_it = Q(member=member)  # a vote opens the answer to its author, even if it was undone since
-    if member.resolves:
-        opened_it |= Q(citation__abstract_state__in=UNSETTLED)
-    if member.leads:
-        opened_it |= Q(shown_at__isnull=False)
-    earlier_votes = Vote.objects.filter(opened_it, citation__in=list(first_answers), stage=Stage.ABSTRACT)
-    seen.update(earlier_votes.values_list("citation", flat=True))
+    earlier_votes = list(Vote.objects.filter(citation__in=list(first_answers), stage=Stage.ABSTRACT))
+    # A vote opens the answer to its author, even if it was undone since.
+    seen |= {vote.citation_id for vote in earlier_votes if vote.member_id == member.pk}
+    for step, until in _sight_from_roles(member, entries).items():
+        opened = _opened_by_role(member, step, until, earlier_votes)
+        seen |= {pk for pk in opened if first_answers[pk] <= until}
     return seen & first_answers.keys()
+
+
+def sight_from_role(member: Member) -> Step | None:
+    """Which answers a member's present role opens to them, beyond those on which they have voted."""
+    if member.leads or not member.screens:
+        return Step.SAW_DECIDED
+    return Step.SAW_CONFLICTS if member.resolves else None
+
+
+def _sight_from_roles(member: Member, entries: list[history.Entry]) -> dict[Step, datetime]:
+    """What the member's roles, past and present, have opened to them, and until when."""
+    own = [entry for entry in entries if entry.member_id == member.pk]
+    until = {entry.step: entry.at for entry in own if entry.step in (Step.SAW_DECIDED, Step.SAW_CONFLICTS)}
+    present = sight_from_role(member)
+    if present:
+        until[present] = timezone.now()
+    return until
+
+
+def _opened_by_role(member: Member, step: Step, until: datetime, votes: list[Vote]) -> set[int]:
+    """The citations of these votes that had been decided, or for an adjudicator in doubt, while the role lasted."""
+    cast = [vote for vote in votes if vote.at <= until and vote.decision != Decision.WITHDRAWN]
+    not_shown_now = [vote.pk for vote in cast if vote.shown_at is None]
+    seen_before_an_undo = set(member.votes_seen.filter(pk__in=not_shown_now).values_list("id", flat=True))
+    decisions: dict[int, set[str]] = defaultdict(set)
+    for vote in cast:
+        # A final decision goes on show at once, but keeps no trace of that if it is undone.
+        if vote.was_on_show_by(until) or vote.ruling or vote.pk in seen_before_an_undo:
+            decisions[vote.citation_id].add(vote.decision)
+    if step == Step.SAW_DECIDED:
+        return set(decisions)
+    return {pk for pk, given in decisions.items() if len(given) > 1 or Decision.MAYBE in given}
 
 
 def _looked_at(member: Member, entries: list[history.Entry]) -> set[int]:

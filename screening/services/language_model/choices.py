@@ -98,8 +98,7 @@ def look_at_trial(lead: Member) -> None:
 
 def note_archive(lead: Member) -> None:
     """The lead has an archive, which holds every answer."""
-    entries = history.entries(lead.project)
-    looks = [entry for entry in entries if entry.step == Step.LOOKED and entry.member_id == lead.pk]
+    looks = [entry for entry in history.entries_of(lead) if entry.step == Step.LOOKED]
     last_archive = max((look.at for look in looks if look.citations is None), default=None)
     stored = ModelAnswer.objects.filter(briefing__project=lead.project_id)
     is_noted = last_archive is not None and not stored.filter(at__gt=last_archive).exists()
@@ -107,5 +106,5 @@ def note_archive(lead: Member) -> None:
         log(lead, Step.LOOKED, "Could see all the language model's answers so far, in an archive")
 
 
-def log(lead: Member, step: Step, summary: str, **detail: Any) -> None:
-    audit_log.record(lead.project, lead, Event.Kind.SETTING, summary, language_model=step.value, **detail)
+def log(member: Member, step: Step, summary: str, **detail: Any) -> None:
+    audit_log.record(member.project, member, Event.Kind.SETTING, summary, language_model=step.value, **detail)

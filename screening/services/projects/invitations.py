@@ -9,6 +9,7 @@ from screening.errors import UserError
 from screening.models import Event, Invitation, Member, Role
 from screening.queries.invitations import open_invitations
 from screening.services.core import audit_log, locking
+from screening.services.language_model import past_sight
 from screening.services.projects import team
 from screening.services.votes import outcomes
 
@@ -90,11 +91,13 @@ def _take_place(user: User, place: Member, role: str) -> Member:
         project.invitations.filter(created_by=own).update(created_by=place)
         place.pilots.add(*own.pilots.open())
         team.release_work(own)
+        past_sight.carry_over(own, place)
         project.members.filter(pk=own.pk).update(user=None, removed_at=timezone.now())
     project.invitations.filter(place=place).delete()
     audit_log.record(project, place, Event.Kind.TEAM, f"{user} accepted the place and the votes of {place}")
     if _could_see_all(place) or (own and _could_see_all(own)):
         audit_log.record(project, place, Event.Kind.UNBLINDING, "May have seen all votes until now")
+    past_sight.note_role_ending(place)
     place.user = user
     place.name = str(user)
     place.role = role

@@ -1,11 +1,14 @@
 """Change a member's role or blinding, or remove them."""
 
+from copy import copy
+
 from django.utils import timezone
 
 from screening.errors import UserError
 from screening.models import Event, Member, Project, Role
 from screening.queries.invitations import open_invitations
 from screening.services.core import audit_log, locking
+from screening.services.language_model import past_sight
 from screening.services.votes import assignment, outcomes
 
 
@@ -25,10 +28,12 @@ def change(lead: Member, member: Member, *, role: str, senior: bool, adjudicator
             audit_log.record(project, member, Event.Kind.UNBLINDING, "Could see all votes so far, as an observer")
         if member.leads and role != Role.LEAD:
             revoke_links_seen_by(member)
+        before = copy(member)
         member.role = role
         member.senior = senior
         member.adjudicator = adjudicator
         member.save(update_fields=["role", "senior", "adjudicator"])
+        past_sight.note_role_ending(before, member)
         duties = [role]
         if senior:
             duties.append("senior")
@@ -44,6 +49,7 @@ def remove(lead: Member, member: Member) -> None:
         member.removed_at = timezone.now()
         member.save(update_fields=["removed_at"])
         audit_log.record(project, lead, Event.Kind.TEAM, f"Removed {member}")
+        past_sight.note_role_ending(member)
         if member.leads:
             revoke_links_seen_by(member)
         _hand_over(project, member)
