@@ -149,3 +149,19 @@ def test_a_second_tab_moves_on_from_a_citation_that_the_first_has_voted_on(reade
     (second,) = press(other_tab, "e")
     other_tab.saved()
     assert reader.votes() == [(first, "include"), (second, "exclude")]
+
+
+def test_the_first_unread_citation_after_a_second_look_says_that_it_is_over(reader):
+    press(reader, *"iieeeeee")
+    reader.saved()
+    reader.page.goto(reader.page.url.replace("/screen/", "/stop/"))
+    reader.click("Choose citations for a second look")
+    reader.click("Start the second look")
+    reader.sees("judge this one afresh")
+    notice = reader.page.get_by_text("You have finished the second look.")
+    while reader.title and reader.page.get_by_text("judge this one afresh").count():
+        expect(notice).to_be_hidden()
+        press(reader, "e")
+    expect(notice).to_be_visible()
+    press(reader, "e")
+    expect(notice).to_be_hidden()

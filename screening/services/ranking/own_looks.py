@@ -1,7 +1,7 @@
 """A worker chooses the decisions that a lone reviewer should take a blind second look at."""
 
 from screening.learning import second_votes
-from screening.models import Event, Job, Referral
+from screening.models import Claim, Event, Job, Referral, Stage
 from screening.rules.wording import counted
 from screening.services.core import audit_log, locking
 from screening.services.ranking import snapshots
@@ -29,5 +29,8 @@ def choose(job: Job) -> None:
         if looks.filter(done=False).exists():  # this job has run before
             return
         Referral.objects.bulk_create(referrals)
+        # Take back what these reviewers were given earlier, so that the second look comes first.
+        reviewers = {referral.member_id for referral in referrals}
+        Claim.objects.filter(member__in=reviewers, stage=Stage.ABSTRACT).release()
         summary = f"Chose {counted(len(referrals), 'citation')} for a second look by the reviewer who screened them"
         audit_log.record(project, None, Event.Kind.TEAM, summary, own_looks=len(referrals))
