@@ -77,9 +77,10 @@ def _methods(member: Member, to: str) -> bytes:
         return str(text).encode()
     document = word.Document(f"Methods: {member.project.name}", landscape=False)
     document.heading(document.title)
-    for paragraph in text.paragraphs:
-        document.heading(paragraph.heading, 2)
-        document.paragraph(paragraph.text)
+    for section in text.sections:
+        document.heading(section.heading, 2)
+        for paragraph in section.paragraphs:
+            document.paragraph(paragraph)
     for aid in text.aids:
         document.heading(aid.name, 3)
         rows: list[list[word.Cell]] = [[[word.Run(heading, bold=True)], words] for heading, words in aid.details]

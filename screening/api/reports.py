@@ -24,9 +24,10 @@ class FlowLine(Schema):
     count: int | None
 
 
-class MethodsParagraph(Schema):
+class MethodsSection(Schema):
     heading: str
-    text: str
+    text: Annotated[str, Field(description="The whole section, with a blank line between its paragraphs")]
+    paragraphs: list[str]
 
 
 class AutomatedAid(Schema):
@@ -48,7 +49,7 @@ class ReportedSearch(Schema):
 
 class Report(Schema):
     flow: Annotated[list[FlowLine], Field(description="The lines of the PRISMA diagram")]
-    methods: list[MethodsParagraph]
+    methods: list[MethodsSection]
     aids: Annotated[list[AutomatedAid], Field(description="Those that were used, after the RAISE recommendations")]
     references: Annotated[list[str], Field(description="In the order that the methods text cites them")]
     searches: list[ReportedSearch]
@@ -63,7 +64,7 @@ def get_report(request: HttpRequest, project_id: Id) -> Any:
     text = methods_text.of(member)
     return {
         "flow": [*flow.previous, *in_arms, *flow.included, *flow.pending, *flow.total],
-        "methods": text.paragraphs,
+        "methods": text.sections,
         "aids": text.aids,
         "references": text.references,
         "searches": search_appendix.searches(member.project),

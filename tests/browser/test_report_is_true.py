@@ -164,7 +164,8 @@ def expected_sentences(log):
         f"Two reviewers independently screened {twice} records, blind to each other's decisions.",
         f"Agreement before discussion was {share_agreed:.1%} (Krippendorff's alpha {alpha:.2f}).",
         f"A lead or adjudicator made the final decision on {len(log.final_decisions)} record.",
-        f"Another reviewer took a second look at {second_looks} exclusion that resembled the included records.",
+        f"Another reviewer took a second look at {second_looks} exclusion "
+        "that the included records resembled or cited.",
         f"We stopped after {first_stop} {early}",
         f"In a random audit of {len(audit)} unscreened records, we kept {len(kept)} as possibly relevant.",
         f"We stopped again after {second_stop} {early}",
@@ -214,10 +215,10 @@ def test_every_number_in_the_report_matches_the_audit_log(server, person, tmp_pa
     lead.go("Report")
     diagram = lead.page.locator("svg.prisma").text_content()
     lead.click("Methods")
-    paragraph = lead.page.locator("#paragraph").inner_text()
+    paragraph = lead.page.locator("#study-selection").inner_text()
 
     boxes = {text.strip(): int(number) for text, number in re.findall(r"(.+)\(n\s=\s(\d+)\)", diagram)}
     assert boxes == expected_boxes(log)
-    sentences = re.split(r"(?<=\.) (?=[A-Z\[])", paragraph)
+    sentences = re.split(r"(?<=\.)\s+(?=[A-Z\[])", paragraph)
     with_counts = [each for each in sentences if re.search(r"\d", each) and not each.startswith(ABOUT_THE_METHOD)]
     assert with_counts == expected_sentences(log)

@@ -27,7 +27,7 @@ def assess(team, study, tool, symbols, result=None, **settings):
 
 
 def paragraphs(team):
-    return dict(methods_text.of(team.lead).paragraphs)
+    return dict(methods_text.of(team.lead).sections)
 
 
 def test_only_what_was_agreed_is_exported(team, get):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from screening import __version__
 from screening.formats import Record
 from screening.learning import features, links
 from screening.learning.learner import Learner
@@ -17,6 +18,7 @@ from screening.services.votes import assignment
 from tests import factories, mock_openalex
 from tests.factories import record, vote, work
 from tests.openalex.helpers import include, indexed, numbered, page, press, run_once
+from tests.reports.test_aids import aid
 
 
 @pytest.fixture
@@ -125,10 +127,14 @@ def test_the_ranking_uses_links_only_while_nearly_the_whole_pool_has_them(team, 
     assert not uses_links(team)
 
 
-def test_the_methods_say_for_how_many_records_links_were_used(team, rows):
+def test_the_methods_and_the_disclosure_say_for_how_many_records_links_were_used(team, rows):
     include(team.ann, rows[1])
     vote(team.ann, rows[6], "exclude")
     fetch(team)
+    assert aid(team, "Citation links") is None
     vote(team.bo, assignment.assign(team.bo, 1)[0], "exclude")
     sentences = order.sentences(figures.facts(team.lead).presented)
     assert "For 1 record, the ranking also used citation links from OpenAlex." in list(sentences)
+    disclosed = aid(team, "Citation links")
+    assert disclosed.purpose == "To help rank 1 record, by which works cite which."
+    assert disclosed.version == f"Siftwell {__version__}, with OpenAlex's data as it stood when fetched"

@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from accounts import tokens
 from screening import report_files
-from screening.models import Stage
+from screening.learning.votes import SecondVotes
+from screening.models import Ranking, Referral, Stage
 from screening.queries.language_model.history import Step
 from screening.queries.reports import methods_text
 from screening.services.duplicates import merging
@@ -16,6 +17,7 @@ from screening.services.fulltext import documents
 from screening.services.language_model import choices
 from screening.services.living import versions
 from screening.services.projects import project_setup
+from screening.services.votes import assignment, second_looks
 from sentences.models import Prediction
 from tests import pdfs
 from tests.factories import citations, record, vote, work
@@ -139,3 +141,37 @@ def test_the_disclosure_is_in_every_form_of_the_report(team, rows, as_, client, 
     versions.start(team.lead, check_retractions=False)
     work()
     assert words in team.project.versions.get().methods
+
+
+def test_targeted_second_votes_are_disclosed_with_the_sample_that_checks_them(team, rows):
+    project_setup.change(team.lead, second_votes=SecondVotes.TARGETED)
+    read(team, 4)
+    work()
+    excluded = team.project.votes.filter(decision="exclude").values_list("citation", flat=True)
+    assert aid(team, "Selection of second votes") is None
+
+    def give_second_vote(citation_id, why):
+        Ranking.objects.update(second_votes=[{"citation": citation_id, "selected": why}])
+        assert assignment.assign(team.bo) == [citation_id]
+        vote(team.bo, citation_id, "exclude")
+        return aid(team, "Selection of second votes")
+
+    first, second = excluded.order_by("id")[:2]
+    disclosed = give_second_vote(first, "doubtful")
+    assert disclosed.purpose == "To choose the exclusions most likely to be wrong. It chose 1."
+    assert disclosed.check == "No random sample of the other exclusions had a second vote."
+    disclosed = give_second_vote(second, "sampled")
+    assert disclosed.purpose.endswith("It chose 1.")
+    assert disclosed.check == "To measure what it missed, a second vote also went to 1 exclusion drawn at random."
+
+
+def test_second_looks_are_disclosed_once_they_are_taken(team, rows):
+    for row in rows[:2]:
+        vote(team.ann, row, "exclude")
+    second_looks.send(team.lead, [rows[0].pk], team.bo.pk)
+    Referral.objects.create(project=team.project, citation=rows[1], member=team.ann, kind="own_look")
+    assert aid(team, "Suggestion of second looks") is None
+    vote(team.bo, assignment.assign(team.bo)[0], "exclude")
+    assert aid(team, "Suggestion of second looks").check == "Reviewers read 1 record again."
+    vote(team.ann, assignment.assign(team.ann)[0], "exclude")
+    assert aid(team, "Suggestion of second looks").check == "Reviewers read 2 records again."

@@ -1,17 +1,21 @@
 """The methods paragraph claims only what the record shows."""
 
+import io
 from datetime import date
 
+import docx
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from screening import __version__
+from accounts import tokens
+from screening import __version__, report_files
 from screening.learning.settings import STRATEGIES
 from screening.models import Citation, Reference
-from screening.queries.reports import figures, history
+from screening.queries.reports import figures, history, methods_text
 from screening.rules import methods
-from screening.rules.methods import order
+from screening.rules.methods import order, stops
+from screening.rules.stop_lapses import Lapse
 from screening.services.projects import project_setup
 from screening.services.ranking import refreshing
 from screening.services.stopping import stop_control
@@ -198,12 +202,66 @@ def test_every_stop_is_reported_with_its_audit(team):
     text = paragraph(team)
     assert (
         "We stopped after 10 records, before the rule was met (“The first deadline”). "
-        "In a random audit of 15 unscreened records, we kept 5 as possibly relevant. Screening was then reopened. "
+        "In a random audit of 15 unscreened records, we kept 5 as possibly relevant. Screening was then reopened "
+        "because a record that had been left unscreened was found to be possibly relevant.\n\n"
         "We stopped again after 25 records"
     ) in text
     assert "In a random audit of 4 unscreened records, we screened 1 and kept none as possibly relevant." in text
     assert text.count("The stopping rule was") == 1
     assert "in random order" not in text
+
+
+@pytest.mark.parametrize(
+    ("reopen", "words"),
+    [
+        (lambda team: stop_control.resume(team.lead), "A lead then chose to resume screening."),
+        (lambda team: imported(team.lead, b"title\nA later trial\n"), "reopened because we imported more records."),
+        (
+            lambda team: vote(team.ann, team.kept, "exclude"),
+            "because we reversed a decision that the stop had counted.",
+        ),
+    ],
+)
+def test_screening_was_reopened_for_the_reason_that_ended_the_stop_whatever_changes_later(team, reopen, words):
+    team.kept = citations(team.project, 10)[0]
+    vote(team.ann, team.kept, "include")
+    stop(team, "An invented deadline")
+    reopen(team)
+    project_setup.change(team.lead, recall_target=0.9)
+    assert words in paragraph(team)
+    [rule] = [aid for aid in methods_text.of(team.lead).aids if aid.name.startswith("Stopping rule")]
+    assert rule.decision.endswith(words)
+
+
+@pytest.mark.parametrize("lapse", Lapse)
+def test_every_lapse_has_its_words(lapse):
+    stopped = stops.Stop(None, None, "", None, False, True, lapsed_because=lapse, way=None, team=None)
+    assert lapse not in stops.reopening(stopped)
+
+
+def test_study_selection_comes_in_the_same_short_paragraphs_in_every_form(team, as_, client):
+    imported(team.lead, b"title\nAn undated cohort\nAn undated trial\n", database="Embase")
+    read(team, 1)
+    stop(team, "A deadline.\n\nAn invented one.")
+    paragraphs = paragraph(team).split("\n\n")
+    assert [" ".join(each.split()[:3]) for each in paragraphs] == [
+        "We identified 2",
+        "Titles and abstracts",
+        "One reviewer screened",
+        "The stopping rule",
+        "We stopped after",
+        "We left 1",
+        "The selection is",
+        "[Missing: the date",
+    ]
+    page = as_(team.ann).get(reverse("methods", args=[team.project.pk])).text
+    assert f'<p class="manuscript">{paragraphs[0]}</p>' in page
+    word_file = docx.Document(io.BytesIO(b"".join(report_files.content(team.ann, "methods", "docx"))))
+    assert set(paragraphs) < {each.text for each in word_file.paragraphs}
+    headers = {"Authorization": f"Bearer {tokens.create(team.ann.user, 'Tests')}"}
+    selection = client.get(f"/api/v1/projects/{team.project.pk}/report", headers=headers).json()["methods"][0]
+    assert selection["paragraphs"] == paragraphs
+    assert selection["text"] == paragraph(team)
 
 
 def test_an_earlier_stop_keeps_the_rule_that_it_was_made_under(team):

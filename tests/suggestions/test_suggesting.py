@@ -249,7 +249,7 @@ def test_the_report_counts_what_was_accepted_and_does_not_call_shared_suggestion
     aid = disclosed(paper)
     assert "accepted 3, of which they later changed 1." in aid.decision
     assert aid.version.startswith(f"{MODEL} at 127.0.0.1:")
-    paragraph = dict(methods_text.of(paper.lead).paragraphs)["Data extraction"]
+    paragraph = dict(methods_text.of(paper.lead).sections)["Data extraction"]
     assert "but both saw the same suggestions from a language model" in paragraph
     assert "independently" not in paragraph
 

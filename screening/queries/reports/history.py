@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime
 from functools import cache
+from itertools import zip_longest
 
 from django.db.models import Count, F, Min, Q, TextField
 from django.db.models.functions import Cast
@@ -13,7 +14,7 @@ from django.utils import dateformat, timezone
 from screening import __version__
 from screening.learning.settings import DRAWS
 from screening.learning.votes import Selected
-from screening.models import Chosen, Project, Referral, Stage, Vote
+from screening.models import Chosen, Event, Project, Referral, Stage, Stop, Vote
 from screening.queries import pool
 from screening.queries.imports.sources import BROUGHT_ALONG
 from screening.queries.stopping import stops
@@ -97,7 +98,8 @@ def every_stop(project: Project) -> list[stop_wording.Stop]:
     """Oldest first, each with its audit."""
     in_force = stops.in_force(project)
     told = []
-    for stop in stops.history(project).reverse():
+    oldest_first = list(stops.history(project).reverse())
+    for stop, next_stop in zip_longest(oldest_first, oldest_first[1:]):
         assessment, settings = stops.findings(stop)
         audit = stops.audit(stop)
         sample = stop_wording.Audit(audit.drawn, audit.read, len(audit.relevant)) if audit else None
@@ -110,11 +112,23 @@ def every_stop(project: Project) -> list[stop_wording.Stop]:
                 sample,
                 in_force=stop == in_force,
                 rule_met=stop.rule_met,
+                lapsed_because=_lapsed_because(stop, next_stop),
                 way=way,
                 team=team,
             )
         )
     return told
+
+
+def _lapsed_because(stop: Stop, next_stop: Stop | None) -> str:
+    """What ended a stop. The reason that is stored with it follows later changes too, so the log comes first."""
+    if not stop.stale_because:
+        return ""
+    lapses = stop.project.events.filter(kind=Event.Kind.STOP, detail__has_key="lapsed_because", at__gte=stop.ended_at)
+    if next_stop:
+        lapses = lapses.filter(at__lt=next_stop.at)
+    lapse = lapses.order_by("id").first()
+    return lapse.detail["lapsed_because"] if lapse else stop.stale_because  # Siftwell 0.1.0 logged none
 
 
 def in_words(day: date) -> str:

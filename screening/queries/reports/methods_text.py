@@ -13,9 +13,9 @@ from screening.rules.methods.sections import MethodsText
 
 def of(member: Member) -> MethodsText:
     facts = figures.facts(member)
-    paragraph, references = methods.write(facts)
+    selection, references = methods.write(facts)
     later = [section for path in settings.METHODS_SECTIONS for section in import_string(path)(member.project)]
     used = aids.used(member.project, facts)
     if used:
         later.append(INTRODUCTION)
-    return sections.joined(paragraph, references, later, used)
+    return sections.joined(selection, references, later, used)

@@ -10,10 +10,8 @@ from screening.queries import pool
 from screening.queries.stopping import stops
 from screening.rules import ways_of_screening
 from screening.rules.consensus import OPEN, UNSETTLED, State
+from screening.rules.stop_lapses import Lapse
 
-REOPENED = "a settled decision was reopened"
-REVERSED = "a decision was reversed"
-FOUND_UNREAD = "a citation that it left unread may be relevant"
 # These are settled while the stop holds and open while it does not, so their state cannot decide whether it holds.
 _STILL_EXCLUDED_ONCE = Q(left_at_one_vote=True, abstract_state=State.PARTIAL, relevant=False)
 
@@ -23,13 +21,13 @@ def why_lapsed(project: Project, stop: Stop) -> str:
     saved = Stop.objects.filter(pk=stop.pk)
     settings, revision = saved.values_list("record__settings", "record__revision").get()
     if StopSettings(**settings) != project.stop_settings:
-        return "the stopping rule was changed"
+        return Lapse.RULE_CHANGED
     way_then, _ = stops.team_findings(stop)
     if ways_of_screening.asks_more(project.second_votes, than=way_then):
-        return "citations now need a second vote"
+        return Lapse.SECOND_VOTES_NEEDED
     unsettled = pool.at_stage(project, Stage.ABSTRACT, State.PARTIAL, *UNSETTLED).exclude(_STILL_EXCLUDED_ONCE)
     if unsettled.filter(read_order__lte=revision).exists():
-        return REOPENED
+        return Lapse.REOPENED
 
     decisions, unread = saved.values_list("record__decisions", "unread").get()
     main_copy = _main_copies(project)
@@ -37,7 +35,7 @@ def why_lapsed(project: Project, stop: Stop) -> str:
     pool_then = relevant_then.keys() | {main_copy.get(pk, pk) for pk in unread}
     size_then = len(decisions) + len(unread)
     pool_difference = _pool_difference(project, pool_then, size_then, revision)
-    if pool_difference and stop.stale_because not in (REVERSED, FOUND_UNREAD):
+    if pool_difference and stop.stale_because not in (Lapse.REVERSED, Lapse.FOUND_UNREAD):
         return pool_difference
     # What ended the stop stays its reason for as long as it is true, whatever is imported afterwards.
     decision_difference = _decision_difference(project, relevant_then, pool_then)
@@ -56,11 +54,11 @@ def _pool_difference(project: Project, pool_then: set[int], size_then: int, revi
     sources_of_newcomers = {source for pk, source in pool_now.items() if pk not in pool_then}
     if sources_of_newcomers:
         later_imports = Source.objects.filter(pk__in=sources_of_newcomers, joined_revision__gte=revision)
-        return "citations were imported" if later_imports.exists() else "a duplicate was unmerged"
+        return Lapse.IMPORTED if later_imports.exists() else Lapse.UNMERGED
     if len(pool_now) < len(pool_then):
-        return "an import was undone"
+        return Lapse.IMPORT_UNDONE
     if len(pool_now) < size_then:
-        return "duplicates were merged"
+        return Lapse.MERGED
     return ""
 
 
@@ -72,9 +70,9 @@ def _decision_difference(project: Project, relevant_then: dict[int, bool], pool_
     for pk, was_relevant in relevant_then.items():
         state = states.pop(pk, None)
         if state is None or state in UNSETTLED:
-            return REOPENED
+            return Lapse.REOPENED
         if was_relevant != (state == State.INCLUDED):
-            return REVERSED
+            return Lapse.REVERSED
     if any(state != State.EXCLUDED for pk, state in states.items() if pk in pool_then):
-        return FOUND_UNREAD
+        return Lapse.FOUND_UNREAD
     return ""

@@ -1,11 +1,12 @@
-"""A methods paragraph on study selection, which says only what the project's record shows."""
+"""The methods text on study selection, which says only what the project's record shows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from screening.rules.methods import nominations, order, retraction_checks, second_votes, stops
+from screening.rules.methods.sections import PARAGRAPH_BREAK
 from screening.rules.prisma import Box, Flow
 from screening.rules.wording import counted, listed, or_none
 
@@ -82,8 +83,9 @@ class Facts:
 
 
 def write(facts: Facts) -> tuple[str, list[str]]:
-    """The paragraph, and its references in the order cited."""
-    text = " ".join(_sentences(facts))
+    """The text, with a blank line between its paragraphs, and its references in the order cited."""
+    paragraphs = [" ".join(sentences) for sentences in _paragraphs(facts)]
+    text = PARAGRAPH_BREAK.join(filter(None, paragraphs))
     works = {"{wallace}": WALLACE, "{callaghan}": CALLAGHAN, "{prisma}": PRISMA}
     cited = sorted((mark for mark in works if f"[{mark}]" in text), key=text.index)
     for number, mark in enumerate(cited, 1):
@@ -91,11 +93,19 @@ def write(facts: Facts) -> tuple[str, list[str]]:
     return text, [works[mark] for mark in cited]
 
 
-def _sentences(facts: Facts) -> Iterator[str]:
-    count = facts.flow.count
-    yield from _identification(facts)
-    yield f"Studies were selected in Siftwell {listed(facts.versions)}."
-    yield from _choosing(facts)
+def _paragraphs(facts: Facts) -> Iterator[Iterable[str]]:
+    """The sentences of each. One that has none is left out of the text."""
+    yield _identification(facts)
+    yield _choosing(facts)
+    yield _screening(facts)
+    yield from stops.paragraphs(facts.stops)
+    yield _full_texts(facts)
+    yield _outcome(facts)
+    yield _left_to_do(facts)
+
+
+def _screening(facts: Facts) -> Iterator[str]:
+    """Who judged the titles and abstracts."""
     yield from second_votes.selection(facts.selected)
     yield from _effort(facts.abstracts, "screened", "record")
     if facts.abstracts.percent is not None and facts.abstracts.not_independently:
@@ -103,11 +113,16 @@ def _sentences(facts: Facts) -> Iterator[str]:
     yield from second_votes.own_looks(facts.own_looks)
     if facts.second_looks:
         exclusions = counted(facts.second_looks, "exclusion")
-        yield f"Another reviewer took a second look at {exclusions} that resembled the included records."
+        yield f"Another reviewer took a second look at {exclusions} that the included records resembled or cited."
     yield from nominations.sentences(facts.nominations)
-    yield from stops.sentences(facts.stops, count("unread"))
     if facts.amendments:
         yield f"After screening began we changed {'; '.join(map(_amendment, facts.amendments))}."
+
+
+def _full_texts(facts: Facts) -> Iterator[str]:
+    """What screening left, and who judged it."""
+    count = facts.flow.count
+    yield stops.left_unscreened(facts.stops, count("unread"))
     if count("screened"):
         missing = f", of which {count('not_retrieved'):,} could not be retrieved" if count("not_retrieved") else ""
         yield f"Of {counted(count('screened'), 'record')} screened, we excluded {or_none(count('excluded'))}"
@@ -116,9 +131,15 @@ def _sentences(facts: Facts) -> Iterator[str]:
         reports = counted(facts.imported_fulltexts, "report")
         yield f"We imported full-text decisions from earlier screening for {reports}."
     yield from _effort(facts.fulltexts, "assessed", "report")
-    if count("assessed"):
+
+
+def _outcome(facts: Facts) -> Iterator[str]:
+    if facts.flow.count("assessed"):
         yield from _inclusion(facts)
     yield "The selection is reported according to PRISMA 2020 [{prisma}]."
+
+
+def _left_to_do(facts: Facts) -> Iterator[str]:
     if facts.flow.undecided:
         yield f"[Unfinished: {counted(facts.flow.undecided, 'citation')} still to be decided.]"
     undated = [source.name for source in facts.sources if not source.last_searched]
@@ -134,6 +155,7 @@ def _identification(facts: Facts) -> Iterator[str]:
     parts = [counted(number, noun) for number, noun in removed if number]
     if parts:
         yield f"We removed {listed(parts)}."
+    yield f"Studies were selected in Siftwell {listed(facts.versions)}."
 
 
 def _choosing(facts: Facts) -> Iterator[str]:

@@ -113,7 +113,7 @@ def _citation_links(facts: methods.Facts) -> Iterator[Aid]:
     yield Aid(
         name="Citation links from OpenAlex",
         version=f"{_siftwell(versions)}, with OpenAlex's data as it stood when fetched",
-        purpose=f"To help the ranking of {counted(sum(group.size for group in linked), 'record')}, by what they cite.",
+        purpose=f"To help rank {counted(sum(group.size for group in linked), 'record')}, by which works cite which.",
         check="They were not checked apart from the ranking.",
         decision="They changed only the order of screening.",
     )
@@ -160,7 +160,7 @@ def _stopping_rule(every_stop: Sequence[stops.Stop], versions: Sequence[str]) ->
         checks.append("We did not audit the unscreened records.")
     rules = listed(list(dict.fromkeys(stop.settings.rule for stop in every_stop)))
     when = "once the rule was met" if every_stop[-1].rule_met else "before the rule's conditions were all met"
-    reopened = "" if every_stop[-1].in_force else " Screening was then reopened."
+    reopened = "" if every_stop[-1].in_force else f" {stops.reopening(every_stop[-1])}"
     yield Aid(
         name=f"Stopping rule ({rules})",
         version=_siftwell(versions),

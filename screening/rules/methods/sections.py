@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+PARAGRAPH_BREAK = "\n\n"
+
 
 class Sentence(NamedTuple):
     text: str
@@ -15,9 +17,13 @@ class Section(NamedTuple):
     sentences: list[Sentence]
 
 
-class Paragraph(NamedTuple):
+class WrittenSection(NamedTuple):
     heading: str
     text: str
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return self.text.split(PARAGRAPH_BREAK)
 
 
 class Aid(NamedTuple):
@@ -45,17 +51,17 @@ class Aid(NamedTuple):
 
 @dataclass(frozen=True)
 class MethodsText:
-    paragraphs: list[Paragraph]
+    sections: list[WrittenSection]
     references: list[str]  # in the order cited
-    aids: Sequence[Aid] = ()  # the last paragraph introduces them
+    aids: Sequence[Aid] = ()  # the last section introduces them
 
     @property
     def numbered_references(self) -> list[str]:
         return [f"{number}. {work}" for number, work in enumerate(self.references, 1)]
 
     def __str__(self) -> str:
-        selection, *later = self.paragraphs
-        headed = [f"{paragraph.heading}\n{paragraph.text}" for paragraph in later]
+        selection, *later = self.sections
+        headed = [f"{section.heading}\n{section.text}" for section in later]
         return "\n\n".join([selection.text, *headed, *map(str, self.aids), "\n".join(self.numbered_references)])
 
 
@@ -63,7 +69,7 @@ def joined(
     selection: str, its_references: list[str], later: Iterable[Section], aids: Sequence[Aid] = ()
 ) -> MethodsText:
     """The later sections' references are numbered on from those of study selection."""
-    paragraphs = [Paragraph("Study selection", selection)]
+    written = [WrittenSection("Study selection", selection)]
     references = list(its_references)
     for section in later:
         sentences = []
@@ -71,5 +77,5 @@ def joined(
             if reference and reference not in references:
                 references.append(reference)
             sentences.append(f"{text.removesuffix('.')} [{references.index(reference) + 1}]." if reference else text)
-        paragraphs.append(Paragraph(section.heading, " ".join(sentences)))
-    return MethodsText(paragraphs, references, aids)
+        written.append(WrittenSection(section.heading, " ".join(sentences)))
+    return MethodsText(written, references, aids)

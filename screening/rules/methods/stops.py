@@ -8,6 +8,7 @@ from screening.learning.votes import SecondVotes, TeamAssessment
 from screening.rules import stop_claims
 from screening.rules.methods import second_votes
 from screening.rules.progress_words import lower_bound
+from screening.rules.stop_lapses import Lapse
 from screening.rules.wording import at_least, counted, exact_percent, or_none
 
 _RULES = {
@@ -25,6 +26,18 @@ _HOW_IT_WORKS = {
         "This variant credits the ranking according to how well it separated the records already screened."
     ),
 }
+_REOPENED_BECAUSE: dict[str, str] = {
+    Lapse.RULE_CHANGED: "we changed the stopping rule",
+    Lapse.SECOND_VOTES_NEEDED: "we began to require more second votes",
+    Lapse.REOPENED: "we reconsidered a decision that the stop had counted",
+    Lapse.REVERSED: "we reversed a decision that the stop had counted",
+    Lapse.FOUND_UNREAD: "a record that had been left unscreened was found to be possibly relevant",
+    Lapse.IMPORTED: "we imported more records",
+    Lapse.IMPORT_UNDONE: "we withdrew an import of records",
+    Lapse.IMPORT_RESTORED: "we restored an import of records",
+    Lapse.MERGED: "we merged further duplicates",
+    Lapse.UNMERGED: "we separated records that had been merged as duplicates",
+}
 
 
 class Audit(NamedTuple):
@@ -40,38 +53,50 @@ class Stop(NamedTuple):
     audit: Audit | None
     in_force: bool
     rule_met: bool
+    lapsed_because: str  # a `Lapse`; empty if it is in force, or if a lead resumed screening
     way: SecondVotes
     team: TeamAssessment | None
 
 
-def sentences(stops: Sequence[Stop], unread: int) -> Iterator[str]:
-    """`stops` holds every stop, oldest first. Each is told with the rule that applied to it."""
+def paragraphs(stops: Sequence[Stop]) -> Iterator[list[str]]:
+    """The sentences of a paragraph on each rule, and of one on each stop under it. `stops` are oldest first."""
     settings = None
     last_caveat = ""
     for place, stop in enumerate(stops):
         if stop.settings != settings:
-            yield from _rule(stop.settings, changed=settings is not None)
+            yield list(_rule(stop.settings, changed=settings is not None))
             settings = stop.settings
-        yield _moment(stop, again=place > 0)
+        sentences = [_moment(stop, again=place > 0)]
         caveat = stop_claims.language_model_caveat(stop.assessment)
         if caveat and caveat != last_caveat:
-            yield caveat
+            sentences.append(caveat)
             last_caveat = caveat
+        if stop.in_force and stop.assessment.unread:
+            sentences.append(_evidence(stop))
         if stop.in_force:
-            if stop.assessment.unread:
-                yield _evidence(stop)
-            yield from second_votes.misses(stop.way, stop.team)
+            sentences += second_votes.misses(stop.way, stop.team)
         if stop.audit:
-            yield _audit(stop.audit)
+            sentences.append(_audit(stop.audit))
         if not stop.in_force:
-            yield "Screening was then reopened."
+            sentences.append(reopening(stop))
+        yield sentences
 
+
+def reopening(stop: Stop) -> str:
+    """Why a stop that is no longer in force ended."""
+    if not stop.lapsed_because:
+        return "A lead then chose to resume screening."
+    # An archive may hold any words.
+    reason = _REOPENED_BECAUSE.get(stop.lapsed_because, stop.lapsed_because)
+    return f"Screening was then reopened because {reason}."
+
+
+def left_unscreened(stops: Sequence[Stop], unread: int) -> str:
     if not unread:
-        yield "No record was left unscreened."
-    elif any(stop.in_force for stop in stops):
-        yield f"We left {counted(unread, 'record')} unscreened."
-    else:
-        yield f"[Unfinished: {counted(unread, 'record')} still to be screened.]"
+        return "No record was left unscreened."
+    if any(stop.in_force for stop in stops):
+        return f"We left {counted(unread, 'record')} unscreened."
+    return f"[Unfinished: {counted(unread, 'record')} still to be screened.]"
 
 
 def _rule(settings: StopSettings, *, changed: bool) -> Iterator[str]:
@@ -93,11 +118,12 @@ def _rule(settings: StopSettings, *, changed: bool) -> Iterator[str]:
 def _moment(stop: Stop, *, again: bool) -> str:
     read = counted(stop.assessment.read, "record")
     stopped = "stopped again" if again else "stopped"
+    reason = " ".join(stop.reason.split())  # its own line breaks would split the paragraph
     if stop.way == SecondVotes.TARGETED and stop.assessment.stop and not stop.rule_met:
-        return f"We {stopped} after {read}, before all the second votes that were due had been given (“{stop.reason}”)."
+        return f"We {stopped} after {read}, before all the second votes that were due had been given (“{reason}”)."
     if stop.rule_met:
         return f"The rule was met after {read}, and we {stopped}."
-    return f"We {stopped} after {read}, before the rule was met (“{stop.reason}”)."
+    return f"We {stopped} after {read}, before the rule was met (“{reason}”)."
 
 
 def _evidence(stop: Stop) -> str:

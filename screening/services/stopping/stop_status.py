@@ -62,7 +62,8 @@ def _store(project: Project, stop: Stop, why_lapsed: str) -> None:
         audit_log.record(project, None, Event.Kind.STOP, "The stop holds again: what ended it has been taken back")
     elif stop.ended_at is None:
         stop.ended_at = timezone.now()
-        audit_log.record(project, None, Event.Kind.STOP, f"The stop no longer holds: {why_lapsed}")
+        summary = f"The stop no longer holds: {why_lapsed}"
+        audit_log.record(project, None, Event.Kind.STOP, summary, lapsed_because=why_lapsed)
     stop.stale_because = why_lapsed
     stop.save(update_fields=["ended_at", "stale_because"])
     project.stopped_at = None if why_lapsed else stop.at
