@@ -5,6 +5,7 @@ from django.apps import apps
 _UNLOGGED = {
     *("Note", "Tag", "BulkAction", "Claim", "Job", "Term", "PaperRequest", "Upload", "Digest"),
     *("RetractionFinding", "Ranking", "Estimate", "Insight", "Simulation", "SiteSetting", "Vocabulary", "Heartbeat"),
+    "MonthlyUse",
 }
 # These change unlogged too, but not in a way that a remembered query can tell.
 HARMLESS = {

@@ -1,6 +1,6 @@
 """The optional language model: trying it, turning it on and off, and its answers."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any
 
 from django.http import HttpRequest
@@ -42,6 +42,14 @@ class ModelCost(Schema):
     output_tokens: int
 
 
+class ModelAllowance(Schema):
+    """The whole site's requests in this calendar month. At the limit, which an admin sets, reading pauses."""
+
+    used: int
+    limit: int
+    renews_on: date
+
+
 class ModelTrial(Schema):
     job: JobOut
     size: int
@@ -65,6 +73,7 @@ class LanguageModel(Schema):
     skipped: Annotated[dict[str, int], Field(description="How many citations, by cause")]
     to_come: Annotated[ModelCost, Field(description="An estimate for the citations that it has yet to read")]
     so_far: ModelCost
+    allowance: ModelAllowance
     job: Annotated[JobOut | None, Field(description="The latest reading")]
     trial: ModelTrial | None
 

@@ -7,7 +7,7 @@ import httpx
 from django import forms
 from django.core.validators import RegexValidator, URLValidator
 
-from screening.services.language_model import server
+from screening.services.language_model import allowance, server
 
 
 class SecretField(forms.CharField):
@@ -45,6 +45,13 @@ class LanguageModelForm(forms.Form):
         min_value=1,
         max_value=server.MOST_PARALLEL_REQUESTS,
         help_text="Use 1 for a server that answers one at a time.",
+    )
+    monthly_limit = forms.IntegerField(
+        label="Requests a month, at most",
+        min_value=0,
+        max_value=allowance.HIGHEST_LIMIT,
+        help_text="For all projects together. A citation takes one, and a study's suggestions up to 20. At the limit, "
+        "the model pauses until you raise it or the next month begins.",
     )
 
     def clean_address(self) -> str:

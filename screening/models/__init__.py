@@ -16,7 +16,7 @@ from screening.models.living import (
 )
 from screening.models.lookups import AutomaticFetching, Chase, ChasedWork, Lookup, PaperRequest, PdfAttempt
 from screening.models.projects import Event, Invitation, Member, Project, Reason, Role, Term
-from screening.models.site import SiteSetting
+from screening.models.site import MonthlyUse, SiteSetting
 from screening.models.sources import SavedSearch, Source
 from screening.models.work import BulkAction, Claim, Document, Note, Pilot, Referral, Tag, Upload, Vote
 
@@ -46,6 +46,7 @@ __all__ = [
     "Member",
     "ModelAnswer",
     "ModelRun",
+    "MonthlyUse",
     "Note",
     "PaperRequest",
     "PdfAttempt",

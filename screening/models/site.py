@@ -1,4 +1,4 @@
-"""What an admin sets in the browser for the whole site."""
+"""What an admin sets in the browser for the whole site, and what the site has used."""
 
 from django.db import models
 
@@ -8,3 +8,10 @@ class SiteSetting(models.Model):
 
     name = models.CharField(max_length=60, primary_key=True)
     value = models.TextField()
+
+
+class MonthlyUse(models.Model):
+    """How many requests the whole site has sent to its language model in one calendar month."""
+
+    month = models.DateField(primary_key=True)  # its first day
+    requests = models.PositiveIntegerField(default=0)

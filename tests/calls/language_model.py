@@ -6,7 +6,10 @@ _ADVISED = {"project_id": "{language_model_project}"}
 _AGREED = {"address": "{model_address}", "model": "{model_name}"}
 _PAPERS_GO_TO = {"host": "{model_host}", "model": "{model_name}"}
 CALLS = [
-    *post("admin_set_language_model", {"model-address": "{model_address}", "model-name": "m", "model-parallel": "2"}),
+    *post(
+        "admin_set_language_model",
+        {"model-address": "{model_address}", "model-name": "m", "model-parallel": "2", "model-monthly_limit": "500"},
+    ),
     *post("admin_remove_language_model"),
     *post("send_nominations", {"among": "unread"}, **_ADVISED),
     *post("withdraw_nominations", {"among": "exclusions"}, **_ADVISED),

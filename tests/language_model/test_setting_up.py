@@ -25,8 +25,9 @@ def admin(db, as_):
     return as_(factories.user("admin", is_admin=True))
 
 
-def save(admin, address, key=""):
+def save(admin, address, key="", monthly_limit=500):
     form = {"model-address": address, "model-name": MODEL, "model-key": key, "model-parallel": 2}
+    form["model-monthly_limit"] = monthly_limit
     return admin.post(reverse("admin_set_language_model"), form, follow=True).text
 
 

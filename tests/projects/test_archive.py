@@ -27,7 +27,13 @@ from tests.factories import vote, work
 from tests.projects import whole_review as review
 from tests.projects.whole_review import rewritten, take_in
 
-SITE_WIDE = {"screening.Digest", "screening.Heartbeat", "screening.SiteSetting", "screening.Vocabulary"}
+SITE_WIDE = {
+    "screening.Digest",
+    "screening.Heartbeat",
+    "screening.MonthlyUse",
+    "screening.SiteSetting",
+    "screening.Vocabulary",
+}
 
 
 @pytest.fixture

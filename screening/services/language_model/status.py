@@ -9,7 +9,8 @@ from screening.models import Job, Member
 from screening.queries import pool
 from screening.queries.job_status import latest_job
 from screening.queries.language_model import answers, backlog, trials
-from screening.services.language_model import choices, server
+from screening.services.language_model import allowance, choices, server
+from screening.services.language_model.allowance import Allowance
 
 
 class State(StrEnum):
@@ -31,6 +32,7 @@ class Status:
     skipped: dict[str, int]  # how many citations, by cause
     to_come: backlog.Cost
     so_far: backlog.Cost
+    allowance: Allowance  # of the whole site
     job: Job | None
     trial: trials.Trial | None
 
@@ -62,6 +64,7 @@ def of(lead: Member) -> Status:
         skipped=dict(causes),
         to_come=backlog.cost_to_come(project, briefing),
         so_far=backlog.cost_so_far(project),
+        allowance=allowance.current(),
         job=latest_job(project, backlog.READING),
         trial=trials.latest(lead, model),
     )

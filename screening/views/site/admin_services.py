@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from screening.errors import UserError
 from screening.forms.outside_services import LanguageModelForm, LinkResolverForm, OpenAlexKeyForm
 from screening.services.core import outside_services, site_settings
-from screening.services.language_model import server
+from screening.services.language_model import allowance, server
 from screening.services.site import service_checks
 from screening.views.base import cleaned
 from screening.views.site.admin import admin_view
@@ -21,13 +21,15 @@ from screening.views.site.admin import admin_view
 @admin_view
 def services(request: HttpRequest) -> HttpResponse:
     language_model = server.configured()
-    initial: dict[str, object] = {"parallel": server.parallel_requests()}
+    this_month = allowance.current()
+    initial: dict[str, object] = {"parallel": server.parallel_requests(), "monthly_limit": this_month.limit}
     if language_model:
         initial |= {"address": language_model.address, "name": language_model.model}
     context = {
         "has_model": language_model is not None,
         "has_model_key": bool(language_model and language_model.key),
         "model_form": LanguageModelForm(initial=initial),
+        "allowance": this_month,
         "has_key": outside_services.has_openalex_key(),
         "key_form": OpenAlexKeyForm(),
         "resolver_form": LinkResolverForm(initial={"address": outside_services.link_resolver()}),
@@ -59,6 +61,7 @@ def set_language_model(request: HttpRequest) -> HttpResponse:
     values = cleaned(LanguageModelForm(request.POST))
     before = server.configured()
     server.save(values["address"], values["name"], values["key"] or None, values["parallel"])
+    allowance.set_limit(values["monthly_limit"])
     if before and before.key and before.address != values["address"] and not values["key"]:
         messages.warning(
             request, "Saved without a key: the old one was for another address. Enter one if it is needed."
