@@ -16,6 +16,7 @@ FAILURES = {
     "user": UserError("The file is empty."),
     "bug": KeyError("secret"),
     "disk": OSError(errno.ENOSPC, "full"),
+    "file": FileNotFoundError(errno.ENOENT, "gone"),
     "permission": OSError(errno.EACCES, "denied"),
 }
 
@@ -70,9 +71,10 @@ def test_doing_the_work_afresh_clears_its_failure(settings, asked):
     assert not Job.objects.filter(state="failed").exists()
 
 
-def test_a_failure_stays_when_other_work_in_its_lane_succeeds():
-    failed = run(lane="imports", source=1, failure="user")
-    run(lane="imports", source=2)
+@pytest.mark.parametrize("lane", ["imports", "suggestions:17"])
+def test_a_failure_stays_when_other_work_in_its_lane_succeeds(lane):
+    failed = run(lane=lane, source=1, failure="user")
+    run(lane=lane, source=2)
     assert Job.objects.get(state="failed") == failed
 
 
@@ -147,10 +149,20 @@ def test_failures_say_why_and_an_outage_waits():
     assert run(failure="disk").state == "queued"
 
 
-def test_a_missing_permission_fails_at_once_and_says_so():
-    job = run(failure="permission")
+def test_a_job_waits_for_an_outage_however_many_turns_it_has_taken_but_not_for_ever(monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_WAITS_FOR_AN_OUTAGE", 3)
+    job = jobs.enqueue("test", None, title="Test", failure="disk")
+    Job.objects.update(attempts=5000)
+    for state in ("queued", "queued", "failed"):
+        jobs.run(job.pk)
+        assert Job.objects.get().state == state
+
+
+@pytest.mark.parametrize(("failure", "words"), [("permission", "not permitted"), ("file", "is missing")])
+def test_a_missing_permission_or_file_fails_at_once_and_says_so(failure, words):
+    job = run(failure=failure)
     assert job.state == "failed"
-    assert "not permitted" in job.message
+    assert words in job.message
 
 
 def test_cancelling_interrupts_the_handler():

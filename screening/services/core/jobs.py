@@ -31,7 +31,7 @@ LEASE_SECONDS = 20
 RESEND_SECONDS = 5
 TURN_SECONDS = 20  # of a long job, before other projects' jobs get a turn
 MOST_DEATHS = 5  # of the workers that run one job, each within a day of the last
-MOST_ATTEMPTS_IN_AN_OUTAGE = 500
+MOST_WAITS_FOR_AN_OUTAGE = 500  # likewise
 
 
 class Interrupted(Exception):
@@ -64,6 +64,15 @@ def enqueue(
         if not delay:
             _wake(job)
     return job
+
+
+def enqueue_afresh(kind: str, project: Project, *, title: str, **arguments: Any) -> Job:
+    """Queue a job in place of any of its kind that failed or were cancelled, which can then no longer be retried.
+
+    The kind is its lane, so its arguments may be too long for a key.
+    """
+    project.jobs.filter(kind=kind, state__in=[Job.State.FAILED, Job.State.CANCELLED]).delete()
+    return enqueue(kind, project, title=title, lane=kind, **arguments)
 
 
 def report(job: Job, progress: float | None, message: str = "") -> None:
@@ -203,7 +212,7 @@ def sweep() -> None:
         with transaction.atomic():
             if not unchanged.update(state=Job.State.QUEUED, due_at=_seconds_from_now(RESEND_SECONDS)):
                 continue
-            if job.state == Job.State.RUNNING and _died_once_too_often(job):
+            if job.state == Job.State.RUNNING and _is_once_too_often(job, "deaths", MOST_DEATHS):
                 message = "The worker died each time it tried this. It may be short of memory."
                 Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED, message=message, finished_at=now)
             else:
@@ -219,12 +228,12 @@ def kinds_on(queue: str) -> list[str]:
     return [kind for kind, (its_queue, _) in settings.JOBS.items() if its_queue == queue]
 
 
-def _died_once_too_often(job: Job) -> bool:
-    """Count a death. `attempts` will not do: it also rises with each retry, wait and requeue."""
-    key = f"deaths:{job.pk}"
-    deaths = cache.get(key, 0) + 1
-    cache.set(key, deaths % MOST_DEATHS, 24 * 3600)  # a retry starts from none
-    return deaths == MOST_DEATHS
+def _is_once_too_often(job: Job, mishaps: str, most: int) -> bool:
+    """Count one more of a job's mishaps. `attempts` will not do: it also rises with each retry, wait and turn."""
+    key = f"{mishaps}:{job.pk}"
+    count = cache.get(key, 0) + 1
+    cache.set(key, count % most, 24 * 3600)  # a retry starts from none
+    return count == most
 
 
 def _seconds_from_now(seconds: float) -> datetime:
@@ -265,7 +274,7 @@ def _end(job: Job, state: Job.State, message: str = "") -> None:
 def _delete_earlier_failures(job: Job) -> None:
     """A key holds the arguments that its job was queued with, unless it is a lane's, which unlike jobs share."""
     failed = Job.objects.filter(key=job.key, state=Job.State.FAILED)
-    is_in_a_lane = job.key.count(":") == 1
+    is_in_a_lane = not job.key.endswith("}")
     if is_in_a_lane:
         # This job may have remembered more on its way than the failed one did.
         same_work = [each.pk for each in failed if each.arguments.items() <= job.arguments.items()]
@@ -274,7 +283,7 @@ def _delete_earlier_failures(job: Job) -> None:
 
 
 def _end_or_wait(job: Job, error: Exception) -> None:
-    if outages.is_outage(error) and job.attempts < MOST_ATTEMPTS_IN_AN_OUTAGE:
+    if outages.is_outage(error) and not _is_once_too_often(job, "outages", MOST_WAITS_FOR_AN_OUTAGE):
         message = "Waiting for the database or for disk space"
         _if_owned(job).update(
             state=Job.State.QUEUED, message=message, due_at=_seconds_from_now(min(2 * job.attempts, 60))
@@ -282,6 +291,8 @@ def _end_or_wait(job: Job, error: Exception) -> None:
     elif isinstance(error, PermissionError):
         message = "Siftwell is not permitted to use one of its files or folders. The server's log names it."
         _end(job, Job.State.FAILED, message)
+    elif isinstance(error, FileNotFoundError):
+        _end(job, Job.State.FAILED, "A file that this needs is missing from the server. The server's log names it.")
     else:
         _end(job, Job.State.FAILED, f"Siftwell hit an unexpected {type(error).__name__}. The server's log has more.")
 

@@ -48,11 +48,10 @@ def start(lead: Member, stage: str = Stage.FULLTEXT, direction: str = Chase.Dire
         if len(reports) > MOST_REPORTS:
             raise UserError(f"A chase starts from at most {MOST_REPORTS:,} reports, and these are {len(reports):,}.")
         Chase.objects.filter(project=project).delete()
-        project.jobs.filter(kind="chase", state__in=[Job.State.FAILED, Job.State.CANCELLED]).delete()
         chase = Chase.objects.create(project=project, member=lead, direction=direction, reports=reports)
         summary = f"Asked OpenAlex to chase the citations of {counted(len(reports), 'report')}"
         audit_log.record(project, lead, Event.Kind.IMPORT, summary)
-        return jobs.enqueue("chase", project, title="Chasing citations", chase=chase.pk)
+        return jobs.enqueue_afresh("chase", project, title="Chasing citations", chase=chase.pk)
 
 
 def run(job: Job) -> None:
@@ -174,9 +173,9 @@ def _import(job: Job, chase: Chase) -> None:
                 options=options,
             )
             if has_records:
-                import_job = sources.queue("import", source, f"Importing {source.name}")
+                sources.queue("import", source, f"Importing {source.name}")
                 if ranks_by_links:  # which it would stop doing, if the new citations had none
-                    looking_up.fetch_links_after(import_job)
+                    looking_up.fetch_links_after_import(source)
             chase.delete()
 
 

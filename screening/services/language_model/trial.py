@@ -1,7 +1,5 @@
 """A trial of the language model on a few citations, before a lead turns it on. Its answers are kept and used."""
 
-from typing import Any
-
 from screening.errors import UserError
 from screening.models import Job, Member
 from screening.queries.job_status import latest_job
@@ -23,14 +21,14 @@ def start(lead: Member, address: str, model: str) -> Job:
         latest = latest_job(project, backlog.TRIAL)
         if latest and latest.is_pending:
             raise UserError("A trial is under way. Wait for it, or cancel it.")
-        project.jobs.filter(kind=backlog.TRIAL).delete()
         answers.brief(project, model).failures.filter(citation__in=citation_ids).delete()
         host = server.host(address)
         summary = f"Tried the language model {model} at {host} on {counted(len(citation_ids), 'citation')}"
         choices.log(lead, Step.TRIAL, summary, model=model, host=host)
-        arguments: dict[str, Any] = {"address": address, "model": model, "citations": citation_ids}
-        # Without a lane, the job's key would hold its arguments, which are too long for that.
-        return jobs.enqueue(backlog.TRIAL, project, title="Trying the language model", lane=backlog.TRIAL, **arguments)
+        title = "Trying the language model"
+        return jobs.enqueue_afresh(
+            backlog.TRIAL, project, title=title, address=address, model=model, citations=citation_ids
+        )
 
 
 def run(job: Job) -> None:

@@ -28,13 +28,10 @@ def start(lead: Member, note: str = "", *, check_retractions: bool) -> Job:
             raise UserError("There is no report to freeze yet. Import your search results first.")
         if project.jobs.pending().filter(kind=versions.JOB).exists():
             raise UserError("A version is being frozen just now. Wait for it, or cancel it.")
-        # This takes the place of a failed attempt, which the overview would otherwise go on showing.
-        project.jobs.filter(kind=versions.JOB, state=Job.State.FAILED).delete()
-        return jobs.enqueue(
+        return jobs.enqueue_afresh(
             versions.JOB,
             project,
             title="Freezing a version of the report",
-            lane=versions.JOB,
             member=lead.pk,
             note=note,
             check_retractions=check_retractions,

@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from more_itertools import sliced
 
 from screening.formats import Record
-from screening.models import Citation, Event, Job, Lookup, Member, Reference
+from screening.models import Citation, Event, Job, Lookup, Member, Reference, Source
 from screening.openalex import OpenAlex, Work
 from screening.queries import lookups, pool
+from screening.queries.imports import sources
 from screening.services.core import audit_log, jobs, locking, outside_services, revisions
 
 CHUNK = 400  # citations; several batches, so that the few not found by DOI share one request by PMID
@@ -23,20 +24,20 @@ def ask_for_links(lead: Member) -> Job:
     return jobs.enqueue("fetch_links", lead.project, title="Fetching links between citations")
 
 
-def fetch_links_after(import_job: Job) -> None:
+def fetch_links_after_import(source: Source) -> None:
     """For the citations of an import that came from OpenAlex, and so tell it nothing new."""
     title = "Fetching the links of the new citations"
-    jobs.enqueue("fetch_links", import_job.project, title=title, after=import_job.pk)
+    jobs.enqueue("fetch_links", source.project, title=title, source=source.pk)
 
 
 def fetch_links(job: Job) -> None:
     assert job.project
     citations = pool.citations(job.project)
-    if "after" in job.arguments:
-        import_job = job.project.jobs.get(pk=job.arguments["after"])
-        if import_job.is_pending:
+    if "source" in job.arguments:
+        source_id = job.arguments["source"]
+        if sources.jobs_of(job.project).filter(arguments__source=source_id, finished_at=None).exists():
             jobs.postpone(job, 5, "Waiting for their import")
-        citations = citations.filter(source=import_job.arguments["source"])
+        citations = citations.filter(source=source_id)
     with outside_services.openalex(job) as openalex:
         look_up_all(job, openalex, citations, jobs.step_progress(job, "Asking OpenAlex", 0, 1))
     with locking.locked(job.project) as project:
