@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.urls import reverse
@@ -7,7 +7,7 @@ from django.utils import timezone
 from screening.models import SavedSearch, Source
 from screening.queries import pool
 from screening.queries.imports import overlap
-from screening.queries.reports import figures
+from screening.queries.reports import figures, search_appendix
 from screening.queries.search import library
 from screening.services.imports import pubmed_searches, sources
 from tests.factories import citations, record, work
@@ -53,6 +53,19 @@ def test_a_query_is_imported_and_a_rerun_adds_only_what_is_new(team, ncbi, post)
     assert "1 new</a> of 2 found" in post("rerun_search", source.search_id)
     assert pmids(team) == ["101", "103"]
     assert Source.objects.count() == 2
+
+
+def test_a_run_that_fails_leaves_the_date_of_the_last_search_as_it_was(team, ncbi, post):
+    post("search_pubmed", query="magnesium")
+    Source.objects.update(searched_on=date(2020, 1, 1))
+    search_id = SavedSearch.objects.get().pk
+    post("rerun_search", search_id)
+
+    ncbi.faults.append((403, ""))
+    assert "it failed" in post("rerun_search", search_id)
+
+    days = [search.searched_on for search in search_appendix.searches(team.project)]
+    assert days == [date(2020, 1, 1), timezone.localdate()]
 
 
 def test_a_scheduled_search_runs_when_due_and_not_before(team, ncbi, post):

@@ -7,15 +7,18 @@ from itertools import islice
 from typing import TypeGuard
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from screening.formats import Record, Rejection
 from screening.models import Citation, Event, Job, Member, SavedSearch, Source
 from screening.pubmed import FETCH_BATCH, check_query
 from screening.queries.imports import search_runs
-from screening.services.core import audit_log, locking, outside_services
+from screening.services.core import audit_log, jobs, locking, outside_services
 from screening.services.imports import sources
 from screening.services.living import retractions
+
+_FOUND_NOTHING = Q(new=0, duplicates=0)  # such a run is kept only until the next
 
 
 @transaction.atomic
@@ -67,8 +70,7 @@ def run(lead: Member, search: SavedSearch) -> Source:
         if unfinished:
             sources.retry(unfinished)
             return unfinished
-        search.sources.filter(status=Source.Status.DONE, new=0, duplicates=0).delete()  # superseded by this run
-        is_update = search.sources.filter(status=Source.Status.DONE).exists()
+        is_update = search.sources.filter(status=Source.Status.DONE).exclude(_FOUND_NOTHING).exists()
         source = project.sources.create(
             created_by=lead,
             status=Source.Status.IMPORTING,
@@ -111,6 +113,9 @@ def results(job: Job, source: Source, progress: Callable[[float], None]) -> Iter
     if missing:
         warning = f"PubMed did not send {missing:,} of the records that it listed. Run the search again to fetch them."
         source.options["warnings"].append(warning)
+    # Only now: until PubMed has answered, such a run gives the report the date of the last search.
+    with jobs.transaction_if_owned(job):
+        earlier.filter(_FOUND_NOTHING).delete()
 
 
 def filled_in(
