@@ -7,6 +7,7 @@ from screening import report_files
 from screening.downloads import attachment, file_name
 from screening.errors import UserError
 from screening.models import Job, Member, ReviewVersion
+from screening.services.core import storage
 from screening.services.living import versions
 
 TITLES = {
@@ -31,8 +32,8 @@ def answer(version: ReviewVersion, name: str, to: str) -> HttpResponseBase:
     if stored is None:
         raise Http404
     called = file_name(version.project, f"version-{version.number}-{name}", timezone.localdate(version.frozen_at))
-    with stored.file.open("rb") as file:
-        return attachment(called, stored.format, file.read())
+    with storage.reading(stored.file, f"This file of version {version.number}", "A backup may have it.") as path:
+        return attachment(called, stored.format, path.read_bytes())
 
 
 def offered(version: ReviewVersion) -> dict[str, list[str]]:

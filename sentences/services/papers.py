@@ -61,12 +61,11 @@ def _cached(document: Document, part: str, make: Callable[[Path], bytes]) -> byt
     name = f"{storage.cache_folder(document.file)}/{VERSION}-{part}"
     if default_storage.exists(name):
         return storage.path(name).read_bytes()
-    try:
-        made = make(storage.path(document.file))
-    except FileNotFoundError:
-        raise UserError(f"{document.name} is missing from this server's storage. Attach it again.") from None
-    except UserError as error:
-        raise UserError(f"{document.name} cannot be shown here. {error}") from None
+    with storage.reading(document.file, document.name) as path:
+        try:
+            made = make(path)
+        except UserError as error:
+            raise UserError(f"{document.name} cannot be shown here. {error}") from None
     try:
         storage.save_whole(name, made)
     except OSError as error:  # a full disk must not keep anyone from reading

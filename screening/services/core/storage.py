@@ -10,7 +10,13 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from screening.errors import UserError
+
 CACHE_SUFFIX = ".cache"
+
+
+class MissingFile(UserError):
+    """As after a backup was restored without some of its files."""
 
 
 def save(folder: str, file: File, suffix: str = "") -> str:
@@ -48,6 +54,18 @@ def cache_folder(file: File | str) -> str:
 def path(file: File | str) -> Path:
     """Where a stored file is, for a reader process."""
     return Path(default_storage.path(str(file)))
+
+
+@contextmanager
+def reading(file: File | str, called: str, advice: str = "Upload it again.") -> Iterator[Path]:
+    """Where a stored file is, with an error for people if it proves to be missing."""
+    missing = MissingFile(f"{called} is missing from this server's storage. {advice}")
+    if not file:  # an archive leaves out the name of a file that was missing when it was made
+        raise missing
+    try:
+        yield path(file)
+    except FileNotFoundError:
+        raise missing from None
 
 
 def label(name: str | None) -> str:

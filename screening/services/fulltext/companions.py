@@ -85,6 +85,6 @@ def _in_pdf(job: Job, document: Document) -> set[str]:
     """Only its first page, since the rest of a paper names the trials that it cites."""
     try:
         front = first_page(job, document.file, document.name)
-    except (UserError, FileNotFoundError):  # one unreadable PDF must not hold up the others
+    except UserError:  # one unreadable PDF must not hold up the others
         return set()
     return trial_numbers.find(front.page)

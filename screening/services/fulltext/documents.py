@@ -3,6 +3,7 @@
 import filecmp
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -30,15 +31,26 @@ def attach(member: Member, citation_id: int, file: File, replacing: Document | N
             subprocess_reader.call(pdf.check, storage.path(path), limits.PDF, name=name)
         except limits.TooCostly as error:
             raise UserError(f"{name} cannot be attached. {error}") from None
-        with locking.locked(member.project) as project:
+        with locking.locked(member.project):
             if replacing:
                 remove(member, replacing)
-            return _attach(member, pool.main_copy(project, citation_id), path, name)
+            return attach_stored(member, citation_id, path, name)
 
 
-def attach_stored(member: Member, citation_id: int, path: str, name: str) -> Document:
+def attach_stored(member: Member, citation_id: int, path: str, name: str, matched_by: str = "") -> Document:
     """Under the lock: attach a file that is already in storage and has been checked."""
-    return _attach(member, pool.main_copy(member.project, citation_id), path, name)
+    citation = pool.main_copy(member.project, citation_id)
+    if citation.abstract_state != State.INCLUDED:
+        raise UserError("This citation has not been included on its abstract, so it has no full-text stage.")
+    if citation.documents.count() >= MOST_PER_CITATION:
+        raise UserError(f"A citation can have at most {MOST_PER_CITATION} files.")
+    if same_file := _identical(path, citation.documents.all()):
+        raise UserError(f"This report already has that very file, as {same_file.name}.")
+    summary = f"Attached {name}, matched by {matched_by}" if matched_by else f"Attached {name}"
+    detail = {"siftwell_version": __version__} if matched_by else {}  # for the report's disclosure of automated aids
+    audit_log.record(member.project, member, Event.Kind.FULLTEXT, summary, citation.pk, **detail)
+    assessing.retrieved(member, citation)
+    return citation.documents.create(origin=citation, member=member, stage=Stage.FULLTEXT, file=path, name=name)
 
 
 def leave_to_a_person(member: Member, citation: Citation, path: str, name: str, problem: str) -> None:
@@ -67,7 +79,8 @@ def upload(member: Member, files: Iterable[File]) -> None:
             if not uploads.filter(name=name, file="", problem=str(error)).exists():
                 uploads.create(member=member, name=name, problem=str(error))
         else:
-            uploads.create(member=member, name=name, file=_store(member.project, file))
+            file.seek(0)
+            uploads.create(member=member, name=name, file=storage.save(member.project.folder("fulltext"), file, ".pdf"))
     _match_soon(member.project)
 
 
@@ -92,9 +105,6 @@ def match(job: Job) -> None:
         except limits.TooCostly:
             row.update(problem="Reading its first page took too much time or memory. Choose its citation by hand.")
             continue
-        except FileNotFoundError:
-            row.update(problem="It is missing from this server's storage. Upload it again.", file="")
-            continue
         except UserError as error:
             row.update(problem=str(error), file="")
             each.file.delete(save=False)
@@ -106,12 +116,12 @@ def match(job: Job) -> None:
             row.update(problem=str(error), candidates=found.candidates or certain)
 
 
-def assign(member: Member, waiting: Upload, citation_id: int, how: str = "") -> Document:
+def assign(member: Member, waiting: Upload, citation_id: int, matched_by: str = "") -> Document:
     with locking.locked(member.project) as project:
         deleted, _ = project.uploads.filter(pk=waiting.pk).exclude(file="").delete()
         if not deleted:
             raise UserError(f"{waiting.name} has already been attached or discarded.")
-        return _attach(member, pool.main_copy(project, citation_id), str(waiting.file), waiting.name, how)
+        return attach_stored(member, citation_id, str(waiting.file), waiting.name, matched_by)
 
 
 def discard(member: Member, waiting: Upload) -> None:
@@ -122,8 +132,9 @@ def discard(member: Member, waiting: Upload) -> None:
 
 def first_page(job: Job, file: File | str, name: str) -> pdf.Front:
     """Read a stored PDF in a reader process, which is stopped if the job is cancelled."""
-    path = storage.path(file)
-    return subprocess_reader.call(pdf.front, path, limits.PDF, meanwhile=lambda: jobs.check_ownership(job), name=name)
+    with storage.reading(file, name) as path:
+        unless_cancelled = partial(jobs.check_ownership, job)
+        return subprocess_reader.call(pdf.front, path, limits.PDF, meanwhile=unless_cancelled, name=name)
 
 
 def _attach_if_certain(waiting: Upload, found: Match) -> None:
@@ -139,20 +150,6 @@ def _attach_if_certain(waiting: Upload, found: Match) -> None:
         assign(waiting.member, waiting, found.certain, found.why)
 
 
-def _attach(member: Member, citation: Citation, path: str, name: str, how: str = "") -> Document:
-    if citation.abstract_state != State.INCLUDED:
-        raise UserError("This citation has not been included on its abstract, so it has no full-text stage.")
-    if citation.documents.count() >= MOST_PER_CITATION:
-        raise UserError(f"A citation can have at most {MOST_PER_CITATION} files.")
-    if same_file := _identical(path, citation.documents.all()):
-        raise UserError(f"This report already has that very file, as {same_file.name}.")
-    summary = f"Attached {name}, matched by {how}" if how else f"Attached {name}"
-    matched_by = {"siftwell_version": __version__} if how else {}  # for the report's disclosure of automated aids
-    audit_log.record(member.project, member, Event.Kind.FULLTEXT, summary, citation.pk, **matched_by)
-    assessing.retrieved(member, citation)
-    return citation.documents.create(origin=citation, member=member, stage=Stage.FULLTEXT, file=path, name=name)
-
-
 def _match_soon(project: Project) -> None:
     if project.uploads.filter(problem="").exists():
         jobs.enqueue("match_pdfs", project, title="Matching PDFs to citations")
@@ -160,11 +157,6 @@ def _match_soon(project: Project) -> None:
 
 def _name(file: File) -> str:
     return storage.label(file.name) or "Unnamed.pdf"
-
-
-def _store(project: Project, file: File) -> str:
-    file.seek(0)
-    return storage.save(project.folder("fulltext"), file, ".pdf")
 
 
 def _delete(row: Document | Upload) -> bool:

@@ -15,6 +15,7 @@ from screening.errors import UserError
 from screening.formats import limits, subprocess_reader
 from screening.formats.readers.databases import REGISTERS
 from screening.models import Event, Job, Member, Source
+from screening.queries.imports import search_runs
 from screening.queries.imports import sources as queries
 from screening.services.core import audit_log, jobs, storage
 from screening.services.imports.imported_decisions import Choice
@@ -56,7 +57,8 @@ def upload(lead: Member, file: File, name: str, *, glance: bool = False) -> Sour
 def preview(
     source: Source, mapping: dict[str, str] | None = None, encoding: str = "", *, glance: bool = False
 ) -> formats.Preview:
-    return _preview(storage.path(source.file), None if mapping is None else tuple(mapping.items()), encoding, glance)
+    with storage.reading(source.file, source.name) as path:
+        return _preview(path, None if mapping is None else tuple(mapping.items()), encoding, glance)
 
 
 @lru_cache(maxsize=32)
@@ -151,6 +153,8 @@ def retry(source: Source) -> Job:
     """Run an import again that failed or was cancelled."""
     if source.split_from_id or source.status not in (Source.Status.FAILED, Source.Status.IMPORTING):
         raise UserError("Only an import that has stopped can be tried again.")
+    if not source.file and not search_runs.runs(source.project).contains(source):
+        raise UserError(f"{source.name} did not come with the project's archive. Discard it, and import it again.")
     return _begin(source, source.status, error="")
 
 

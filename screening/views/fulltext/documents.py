@@ -13,6 +13,7 @@ from screening.forms.fulltext import CitationForm, PdfForm
 from screening.models import Document, Member, Upload
 from screening.queries.fulltext import fulltext_list
 from screening.queries.job_status import unfinished_job
+from screening.services.core import storage
 from screening.services.fulltext import documents
 from screening.views.base import cleaned, paged, project_view
 from screening.views.votes import deciding
@@ -102,10 +103,8 @@ def discard(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
 
 
 def _serve(row: Document | Upload) -> FileResponse:
-    try:
-        file = row.file.open()
-    except FileNotFoundError:
-        raise UserError(f"{row.name} is missing from this server's storage. Attach it again.") from None
+    with storage.reading(row.file, row.name) as stored:
+        file = stored.open("rb")
     name = row.name if row.name.lower().endswith(".pdf") else f"{row.name}.pdf"
     return FileResponse(file, filename=name, content_type="application/pdf", headers=PDF_HEADERS)
 

@@ -20,6 +20,7 @@ from screening.queries import duplicates, pool
 from screening.queries.imports import search_runs
 from screening.queries.imports import sources as queries
 from screening.queries.stopping import totals
+from screening.services.core import storage
 from screening.services.imports import sources, typed_references
 from screening.views.base import cleaned, paged, project_view
 
@@ -81,9 +82,15 @@ def preview(request: HttpRequest, member: Member) -> HttpResponse:
     if removed:
         drafts.remove(removed)
         sources.discard(removed)
-    if not drafts:
+    forms = []
+    for source in drafts:
+        try:
+            forms.append(DraftForm(source, request.POST or None))
+        except storage.MissingFile as error:  # left here, it would keep every later upload from being imported
+            messages.error(request, str(error))
+            sources.discard(source)
+    if not forms:
         return redirect("imports", member.project_id)
-    forms = [DraftForm(source, request.POST or None) for source in drafts]
     if "start" in request.POST and all(form.is_valid() for form in forms):
         for form in forms:
             sources.start(form.source, **form.arguments())

@@ -26,7 +26,8 @@ class Plan:
 
 
 def current() -> Plan:
-    saved = json.loads(_file().read_text(encoding="utf-8")) if _file().exists() else {}
+    file = storage.path(backup.PLAN_FILE)
+    saved = json.loads(file.read_bytes()) if file.exists() else {}
     folder = settings.BACKUP_DIR or saved.get("folder") or backup.default_folder()
     return Plan(Path(folder), saved.get("days", DEFAULT_DAYS))
 
@@ -35,15 +36,7 @@ def save(folder: str, days: int) -> None:
     """An empty folder means the default one, which follows the data folder if that is moved."""
     is_default = not folder or Path(folder) == backup.default_folder()
     chosen = "" if is_default else str(_checked(folder))
-    _file().parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=_file().parent) as scratch:
-        draft = Path(scratch, "draft")
-        draft.write_text(json.dumps({"folder": chosen, "days": days}), encoding="utf-8")
-        draft.replace(_file())
-
-
-def _file() -> Path:
-    return storage.path(backup.PLAN_FILE)
+    storage.save_whole(backup.PLAN_FILE, json.dumps({"folder": chosen, "days": days}).encode())
 
 
 def _checked(typed: str) -> Path:
