@@ -30,6 +30,8 @@ from screening.services.living import versions
 from screening.services.site import backup
 from sentences import tagger
 from tests import calls, factories, routes, world
+from tests.calls.base import each, get, post
+from tests.calls.votes import entry
 from tests.sentences.conftest import invented_tag
 
 SEARCHES = ["the", "the&sort=title", "patients", "patients&status=excluded&sort=-year", "proton radiotherapy children"]
@@ -40,31 +42,31 @@ _TARGETED = {"project_id": "{targeted}"}
 
 def _on_a_way_of_screening(project: str) -> Iterator[routes.Call]:
     """The pages whose work depends on how second votes are asked for, and on whether screening has stopped."""
-    yield from calls.get("overview", "", "tab=reviewers", "tab=details", project_id=project)
-    yield from calls.get("conflicts", "", "show=stranded", project_id=project)
-    yield from calls.get("project_progress", project_id=project)
+    yield from get("overview", "", "tab=reviewers", "tab=details", project_id=project)
+    yield from get("conflicts", "", "show=stranded", project_id=project)
+    yield from get("project_progress", project_id=project)
     for name in ("screen", "stop", "agreement", "library", "reports", "methods", "api:get_progress", "api:get_report"):
-        yield from calls.get(name, project_id=project)
+        yield from get(name, project_id=project)
 
 
 # Beside the test suite's calls, those that are slow only on much data
 HEAVY = [
-    *calls.get("library", *calls.each("q", SEARCHES), "page=1000", "sort=title&page=1000", "tag=checked"),
-    *calls.get("library", "status=included", "no_abstract=on", "design=rct", "publication_type=review"),
-    *calls.get("audit", "person={colleague}&date_from=2020-01-01&page=100"),
-    *calls.get("overview"),
-    *calls.get("conflicts"),
-    *calls.get("fulltext"),
-    *calls.post("bulk_action", {"kind": "exclude", "everything": "1000000"}),
-    *calls.post("exchange", {"user": "{self}", "want": 8}),
-    *calls.get("version", version_id="{large_version}"),
-    *calls.get("api:get_version_news", version_id="{large_version}"),
-    *(call for name in ("companions", "api:list_companions", "api:get_retractions") for call in calls.get(name)),
-    *(call for name in _ON_THE_LANGUAGE_MODEL for call in calls.get(name)),
+    *get("library", *each("q", SEARCHES), "page=1000", "sort=title&page=1000", "tag=checked"),
+    *get("library", "status=included", "no_abstract=on", "design=rct", "publication_type=review"),
+    *get("audit", "person={colleague}&date_from=2020-01-01&page=100"),
+    *get("overview"),
+    *get("conflicts"),
+    *get("fulltext"),
+    *post("bulk_action", {"kind": "exclude", "everything": "1000000"}),
+    *post("exchange", {"user": "{self}", "want": 8}),
+    *get("version", version_id="{large_version}"),
+    *get("api:get_version_news", version_id="{large_version}"),
+    *(call for name in ("companions", "api:list_companions", "api:get_retractions") for call in get(name)),
+    *(call for name in _ON_THE_LANGUAGE_MODEL for call in get(name)),
     *(call for project in ("{targeted}", "{stopped}") for call in _on_a_way_of_screening(project)),
-    *calls.get("stop_record", "format=json", project_id="{stopped}", stop_id="{large_stop}"),
-    *calls.post("exchange", calls.entry("vote", decision="exclude", citation="{targeted_unread}"), **_TARGETED),
-    *calls.post("exchange", {"user": "{self}", "want": 8}, **_TARGETED),
+    *get("stop_record", "format=json", project_id="{stopped}", stop_id="{large_stop}"),
+    *post("exchange", entry("vote", decision="exclude", citation="{targeted_unread}"), **_TARGETED),
+    *post("exchange", {"user": "{self}", "want": 8}, **_TARGETED),
 ]
 
 
