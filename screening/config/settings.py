@@ -94,6 +94,12 @@ FORMAT_MODULE_PATH = "screening.config.locale"
 TIME_ZONE = env("SIFTWELL_TIME_ZONE", "UTC")
 
 # Storage
+_SQLITE_PRAGMAS = [
+    "PRAGMA page_size=16384",  # for a new database only. One record with its abstract fills the usual 4 KB
+    "PRAGMA journal_mode=WAL",
+    "PRAGMA synchronous=FULL",
+    "PRAGMA temp_store=MEMORY",  # temporary files would take a copy of every row that an import writes
+]
 DATABASES: dict[str, Any]
 if env("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
@@ -107,8 +113,7 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                # Temporary files would take a copy of every row that an import writes.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=MEMORY",
+                "init_command": "; ".join(_SQLITE_PRAGMAS),
             },
         }
     }

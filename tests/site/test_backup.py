@@ -208,6 +208,18 @@ def test_the_first_releases_backup_replaces_a_damaged_database(tmp_path):
     assert next(tmp_path.glob("damaged-*/siftwell.sqlite3")).read_bytes().startswith(b"not a database")
 
 
+def test_the_first_releases_backup_replaces_a_database_with_larger_pages(tmp_path):
+    page_size = 16384
+    with closing(sqlite3.connect(tmp_path / "siftwell.sqlite3", isolation_level=None)) as database:
+        database.execute(f"PRAGMA page_size={page_size}")
+        database.execute("PRAGMA journal_mode=WAL")
+    assert "Restored" in siftwell("restore", FIRST_RELEASE / "backup.zip", data_dir=tmp_path)
+    assert query(tmp_path, "PRAGMA page_size") == [(page_size,)]
+    assert query(tmp_path, "PRAGMA integrity_check") == [("ok",)]
+    assert query(tmp_path, "SELECT count(*) FROM screening_vote") == [(13,)]
+    assert query(tmp_path, "SELECT count(*) FROM screening_search WHERE text MATCH 'invented'") == [(20,)]
+
+
 def test_the_first_releases_database_opens(tmp_path):
     with zipfile.ZipFile(FIRST_RELEASE / "backup.zip") as archive:
         (tmp_path / "siftwell.sqlite3").write_bytes(archive.read("database.sqlite3"))

@@ -72,7 +72,9 @@ def load(archive: ZipFile, manifest: dict[str, Any], while_locked: Callable[[], 
                 while_locked()
 
         with _connect(_live()) as live:
+            live.execute(f"PRAGMA page_size={_page_size(copy)}")  # only a new database takes it
             live.execute("PRAGMA journal_mode=WAL")
+            _set_page_size(copy, _page_size(live))
             (pages,) = copy.execute("PRAGMA page_count").fetchone()
             copy.backup(live, pages=pages // 2, progress=after_step)  # so that `after_step` runs before the end
     return damaged
@@ -84,6 +86,19 @@ def _live() -> Path:
 
 def _connect(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(path, timeout=30, isolation_level=None))
+
+
+def _page_size(database: sqlite3.Connection) -> int:
+    return database.execute("PRAGMA page_size").fetchone()[0]
+
+
+def _set_page_size(copy: sqlite3.Connection, size: int) -> None:
+    """SQLite copies into a database in WAL mode only from one with pages of the same size."""
+    if _page_size(copy) == size:
+        return
+    copy.execute("PRAGMA journal_mode=DELETE")
+    copy.execute(f"PRAGMA page_size={size}")
+    copy.execute("VACUUM")
 
 
 def _is_sound(path: Path) -> bool:
