@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Query, Router, Schema, Status
 
-from screening import access, formats
+from screening import access
 from screening.access import Action
 from screening.api.base import Page, Paging, answers
-from screening.downloads import download
+from screening.downloads import described, download
 from screening.forms.fields import Id, Text
 from screening.models import Member
 from sentences.charts import downloads, files
@@ -24,12 +24,6 @@ ToolKey = Literal[(*TOOLS,)]  # type: ignore[valid-type]
 FileName = Literal[(*files.FIGURES, *downloads.TABLES)]  # type: ignore[valid-type]
 FileKind = Literal[("", *files.KINDS, *downloads.TABLE_KINDS)]  # type: ignore[valid-type]
 Name = Annotated[Text, Field(min_length=1, max_length=editing.LONGEST_NAME)]
-_MEDIA_TYPES = (
-    "image/svg+xml",
-    "image/png",
-    "application/pdf",
-    *(formats.MEDIA_TYPES[kind] for kind in downloads.TABLE_KINDS),
-)
 
 
 class NewBiasTool(Schema):
@@ -128,7 +122,7 @@ def list_bias_assessments(
 @router.get(
     "/projects/{project_id}/bias/{form_id}/files/{slug}",
     response=answers(None),
-    openapi_extra={"responses": {200: {"content": {kind: {} for kind in _MEDIA_TYPES}}}},
+    openapi_extra=described([*files.KINDS, *downloads.TABLE_KINDS]),
 )
 def get_bias_file(
     request: HttpRequest,

@@ -12,6 +12,7 @@ from screening.models import Member, Project, Reference
 from screening.queries.fulltext.studies import grouped
 from screening.queries.search import study_kinds, text_search
 from screening.rules import boolean
+from screening.rules.folding import plain
 from sentences.queries import categories, studies, tags
 from sentences.queries.extraction import finding
 from sentences.queries.studies import ReportIds
@@ -81,9 +82,9 @@ def matches(member: Member, filters: Filters) -> Matches:
         hits = set(citations.filter(condition).values_list("id", flat=True))
         found = [ids for ids in found if hits.intersection(ids)]
     # A citation that was included or dropped between those queries waits for the next look.
-    found = sorted((ids for ids in found if ids[0] in names), key=lambda ids: names[ids[0]].casefold())
+    found = sorted((ids for ids in found if ids[0] in names), key=lambda ids: plain(names[ids[0]]))
 
-    keys: dict[int, Any] = {ids[0]: names[ids[0]].casefold() for ids in found}
+    keys: dict[int, Any] = {ids[0]: plain(names[ids[0]]) for ids in found}
     if filters.sort_column == "year":
         keys = dict(citations.values_list("id", "year"))
     unsearched: Counter[str] = Counter()
@@ -159,4 +160,4 @@ def _sort_key(study: Study, column: str) -> str | int | None:
     cell = study.cell(column)
     if column == Part.SAMPLE_SIZE:
         return cell.value
-    return cell.entries[0].text.casefold() if cell.entries else None
+    return plain(cell.entries[0].text) if cell.entries else None

@@ -21,13 +21,12 @@ def handover(request: HttpRequest, member: Member) -> HttpResponse:
     form = progress.extraction_form(member.project)
     statuses = [study.status for study in progress.of_included(form)] if form else []
     done = statuses.count(Status.DONE)
-    assessed = (study for tool in bias.forms(member.project) for study in progress.of_included(tool))
     context = {
         "form": form,
         "done": done,
         "unfinished": len(statuses) - done,
         "has_results": done and form and form.definition.outcome_word,
-        "has_judgements": any(study.status == Status.DONE for study in assessed),
+        "has_judgements": any(progress.done(tool) for tool in bias.forms(member.project)),
     }
     return render(request, "sentences/handover/files.html", context)
 

@@ -120,6 +120,23 @@ def test_removing_a_question_and_bringing_it_back_restores_everything(team, form
     assert text(form, study, "age") == "58"
 
 
+def test_only_a_consensus_that_lacks_the_answers_to_a_returning_question_is_reopened(team, form):
+    forms.set_reviewers(team.lead, form, 2)
+    before, meanwhile = helpers.include(team, 2)
+    for study in (before, meanwhile):
+        for member in (team.ann, team.bo):
+            fill(member, form, study, {"study/age": "58"})
+    settle(team.ann, form, before)
+    forms.retire_field(team.lead, form, "age")
+    settle(team.ann, form, meanwhile)
+
+    forms.restore_field(team.lead, form, "age")
+    assert text(form, before, "age") == "58"
+    assert agreed_study(form, meanwhile).status == Status.NEEDS_CONSENSUS
+    settle(team.ann, form, meanwhile)
+    assert text(form, meanwhile, "age") == "58"
+
+
 def test_a_question_that_returns_is_asked_of_those_who_finished_without_it(team, form, study):
     forms.retire_field(team.lead, form, "age")
     sheet = fill(team.ann, form, study, {})

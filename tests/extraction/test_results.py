@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 
-from sentences.rules.extraction import changes, review, study_data
+from sentences.rules.extraction import changes, editing, outline, review, study_data
 from sentences.rules.extraction.templates import TEMPLATES
 from tests.extraction.helpers import NOT_REPORTED, TRIAL_FORM, as_answers, as_changes, trial
 
@@ -77,6 +77,31 @@ def test_an_effect_is_asked_of_each_arm_but_the_control():
     [outcome] = study_data.read(TRIAL_FORM, answers("effect_ci", measure="RR")).outcomes
     assert outcome.reference_arm == "b"
     assert [each.arm for each in outcome.results] == ["a"]
+
+
+@pytest.mark.parametrize(("measure", "label"), [("OR", "SE of the logarithm"), ("MD", "SE")])
+def test_the_form_says_which_standard_error_an_effect_needs(measure, label):
+    [row] = outline.groups(TRIAL_FORM, answers("effect_se", measure=measure))[-1].rows
+    assert [question.field.label for question in row.questions] == ["Estimate", label]
+
+
+def test_a_built_in_choice_means_the_same_by_its_label_as_by_its_key():
+    form = editing.add_outcome(TRIAL_FORM, "All deaths", "events")
+    by_label = {
+        "arm/b/role": "Control",
+        "outcome/o/planned": "All deaths",
+        "outcome/o/layout": "Effect and confidence interval",
+        "outcome/o/measure": "Risk ratio",
+        "outcome/o/reference": "Inventomab",
+    }
+    saved, _ = changes.apply(form, {}, as_changes(trial() | by_label))
+    data = study_data.read(form, saved)
+    [outcome] = data.outcomes
+    assert [arm.is_control for arm in data.arms] == [False, True]
+    assert outcome.name == "All deaths"
+    assert outcome.layout == "effect_ci"
+    assert outcome.measure == "RR"
+    assert outcome.reference_arm == "a"
 
 
 def test_a_test_has_one_table_for_the_whole_study():

@@ -33,7 +33,7 @@ def study(name, *parts, arms=TWO_ARMS, retraction="", form=TRIAL_FORM):
 
 
 def review(*studies, form=TRIAL_FORM, unfinished=None):
-    return Review("Invented review", 1, form, list(studies), unfinished or {}, [])
+    return Review("Invented review", 1, form, list(studies), unfinished or {}, [], [])
 
 
 def unzipped(content):

@@ -5,11 +5,13 @@ import io
 import docx
 import pytest
 from django.urls import reverse
+from python_calamine import CalamineWorkbook
 
 from screening.queries.reports import methods_text
+from sentences.queries.extraction import finding
 from sentences.rules.bias.tools import OWN, ROB2, ROBINS_I
 from sentences.services import bias_tools
-from sentences.services.extraction import forms
+from sentences.services.extraction import forms, sheets
 from tests.bias import helpers as assessing
 from tests.extraction import helpers
 from tests.extraction.helpers import fill, trial
@@ -74,6 +76,23 @@ def test_judgements_are_exported_without_an_extraction_form(team, get):
     summary = docx.Document(io.BytesIO(get("handover_file", "bias").getvalue())).tables[0]
     assert [cell.text for cell in summary.rows[1].cells][1:] == ["Low", "High", "High"]
     assert b'name="Bias 1, Ours  v1 2"' in unzipped(get("handover_file", "tables").getvalue())["xl/workbook.xml"]
+
+
+def test_the_tables_of_bias_name_the_studies_and_results_that_they_lack(team, get):
+    judged, waiting = helpers.include(team, 2)
+    sheet = fill(team.ann, helpers.new_form(team, reviewers=1), judged, trial())
+    assess(team, judged, ROB2, "++++++", "o")
+    sheets.reopen(team.ann, sheet)
+    fill(team.ann, sheet.form, judged, outcome("p", "Pain", "events", a=(1, 9), b=(2, 9)))
+    names = finding.names(team.lead)
+
+    written = docx.Document(io.BytesIO(get("handover_file", "bias").getvalue()))
+    texts = [paragraph.text for paragraph in written.paragraphs]
+    assert f"Not shown, since they have no settled judgement: {names[waiting.pk]}." in texts
+    assert f"{names[judged.pk]}: “Pain, 28 days” has not been judged." in texts
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(get("handover_file", "tables").getvalue()))
+    left_out = workbook.get_sheet_by_name("Not assessed", load_merged_cells=False)
+    assert left_out.to_python() == [["Study"], [names[waiting.pk]]]
 
 
 def test_the_methods_text_says_what_happened_and_not_what_is_set(team, get):

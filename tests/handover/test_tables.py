@@ -59,6 +59,11 @@ def test_results_keep_the_papers_figures_beside_the_converted_ones():
     assert any(paragraph.text.startswith("[1] SD = SE × √N") for paragraph in written.paragraphs)
 
 
+def test_a_ratios_standard_error_is_said_to_be_that_of_its_logarithm():
+    trial = study("Ade", outcome("1", "Death", "effect_se", {"measure": "OR"}, a=(0.8, 0.1)))
+    assert rows(document("results", review(trial)).tables[0])[1][3] == "Odds ratio 0.8 (SE of the logarithm 0.1)"
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_shows_each_of_its_numbers(layout):
     numbers = [str(number) for number in range(11, 11 + len(LAYOUTS[layout].cells))]

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from screening import formats
 from screening.models import Citation, Reference
+from screening.services.duplicates import corrections
 from sentences.queries import tags
 from sentences.rules.corrections import Part
 from sentences.services import correcting
@@ -72,6 +73,12 @@ def test_every_entry_leads_to_its_sentence(study, get):
 )
 def test_filters_and_sorts(three, get, query, expected):
     assert listed(get(**query)) == [three[place].pk for place in expected]
+
+
+def test_an_accent_does_not_send_a_study_to_the_end(team, three, get):
+    for citation, author in zip(three, ("Zhang, W", "Álvarez, M", "Berg, A"), strict=True):
+        corrections.correct(team.lead, citation.pk, {"authors": [author]})
+    assert listed(get()) == [three[1].pk, three[2].pk, three[0].pk]
 
 
 def test_a_bad_filter_says_what_is_wrong(get):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from more_itertools import map_reduce
 
-from sentences.formats.handover.review import Review, Study, title_of
+from sentences.formats.handover.review import Review, Study
 from sentences.rules.extraction.conversions import NEEDED
 from sentences.rules.extraction.layouts import CELLS, ResultKind
 from sentences.rules.extraction.study_data import Outcome, Result
@@ -31,7 +31,7 @@ def of(review: Review) -> dict[str, list[Entry]]:
 
     def name(entry: Entry) -> str:
         is_whole = review.form.planned(entry.outcome.planned) and entry.outcome.planned not in by_time_point
-        return " ".join((entry.outcome.name if is_whole else title_of(entry.outcome)).split())
+        return " ".join((entry.outcome.name if is_whole else entry.outcome.title).split())
 
     grouped = map_reduce(entries, keyfunc=lambda entry: name(entry).casefold())
     return {name(group[0]): group for _, group in sorted(grouped.items())}

@@ -9,7 +9,7 @@ from screening import formats
 from screening.errors import UserError
 from screening.rules.wording import counted
 from sentences.formats.handover import manuscript, metafor, revman, workbook
-from sentences.formats.handover.review import Finding, Review
+from sentences.formats.handover.review import Review
 from sentences.rules.bias import robvis
 
 
@@ -38,7 +38,7 @@ def _for_revman(review: Review) -> bytes:
     package = revman.prepare(review)
     if package.blockers:
         problems = counted(len(package.blockers), "problem")
-        raise HeldBack(f"Mend {problems} before exporting to RevMan. {_in_words(package.blockers[0])}")
+        raise HeldBack(f"Mend {problems} before exporting to RevMan. {package.blockers[0].in_words}")
     lines = [
         "Before you import these files, give RevMan's review criteria these names, spelt the same.",
         "\nOutcomes",
@@ -48,7 +48,7 @@ def _for_revman(review: Review) -> bytes:
         "\nIf you import the studies' references too, do that first, or RevMan will have each study twice.",
     ]
     if package.notes:
-        lines += ["\nTo know about", *(f"- {_in_words(finding)}" for finding in package.notes)]
+        lines += ["\nTo know about", *(f"- {finding.in_words}" for finding in package.notes)]
     return _zipped(package.files() | {"README.txt": "\n".join(lines).encode()})
 
 
@@ -61,10 +61,6 @@ def _for_r(review: Review) -> bytes:
     if review.unfinished:
         files["not-finished.txt"] = review.unfinished_note.encode()
     return _zipped(files)
-
-
-def _in_words(finding: Finding) -> str:
-    return f"{finding.study}: {finding.message}" if finding.study else finding.message
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:

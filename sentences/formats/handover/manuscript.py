@@ -7,7 +7,7 @@ from sentences.formats.handover import wording
 from sentences.formats.handover.review import Judged, Review, Study
 from sentences.rules.bias import judgements
 from sentences.rules.bias.judgements import RISK_OF_BIAS, Assessment, Judgement
-from sentences.rules.extraction.study_data import NOT_REPORTED, Outcome, Result
+from sentences.rules.extraction.study_data import NOT_REPORTED, Outcome, Result, worked_out
 
 _ACROSS = 26.7  # centimetres, on a page on its side
 _NAME_WIDTH = 4.0
@@ -49,12 +49,14 @@ def results(review: Review) -> bytes:
 
 def bias(review: Review) -> bytes:
     """For each tool, the judgements at a glance and then the support for each."""
-    document = _begin(review, "Risk of bias in included studies", "")
+    document = _begin(review, "Risk of bias in included studies", review.unassessed_note)
     for judged in review.judged:
         if not judged.assessments:
             continue
         document.heading(judged.tool.name, 2)
         _judgements_table(document, judged)
+        for gap in judged.gaps:
+            document.paragraph(gap.in_words)
         if judged.tool.reference:
             document.paragraph(f"The tool: {judged.tool.reference}")
         for assessment in judged.assessments:
@@ -114,7 +116,7 @@ def _result_rows(reports: list[tuple[Study, Outcome]], formulas: list[str]) -> I
             unit = f"; {outcome.unit}" if outcome.unit else ""
             row = [*about, _arms(study, outcome, result), wording.reported(outcome, result) + unit]
             if result.converted:
-                row.append(f"{wording.worked_out(result)} [{formulas.index(result.formula) + 1}]")
+                row.append(f"{worked_out(outcome, result)} [{formulas.index(result.formula) + 1}]")
             elif formulas:
                 row.append("–")
             yield row

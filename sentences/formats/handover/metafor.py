@@ -6,6 +6,7 @@ from importlib import resources
 from screening import formats
 from sentences.formats.handover import analyses, wording
 from sentences.formats.handover.review import Review
+from sentences.rules.extraction.definition import DESIGN
 from sentences.rules.extraction.study_data import Arm
 
 _NUMBERS = ("events", "total", "mean", "sd", "tp", "fp", "fn", "tn", "estimate", "lower", "upper", "se")
@@ -29,7 +30,7 @@ def script() -> bytes:
 def _rows(review: Review) -> Iterator[list[object]]:
     for name, entries in analyses.of(review).items():
         for study, outcome in entries:
-            design = study.data.fields.get("design")
+            design = study.data.fields.get(DESIGN)
             for result in outcome.results:
                 arm = study.arm(result.arm)
                 reference = study.arm(outcome.reference_arm)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sentences.rules.bias.judgements import Assessment
 from sentences.rules.bias.tools import Tool
 from sentences.rules.extraction.definition import Definition, Field, Scope
-from sentences.rules.extraction.study_data import Arm, Datum, Outcome, StudyData
+from sentences.rules.extraction.study_data import Arm, Datum, StudyData
 
 NOT_EXTRACTED = "Not extracted"  # a question that was added after the study was finished
 WHOLE_STUDY = "Whole study"
@@ -44,6 +44,10 @@ class Finding(NamedTuple):
     message: str
     blocks: bool = False  # whether RevMan's files are held back until it is mended
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.study}: {self.message}" if self.study else self.message
+
 
 class Judged(NamedTuple):
     form_id: int
@@ -60,12 +64,19 @@ class Review:
     studies: list[Study]  # by name
     unfinished: dict[int, str]  # the names of the included studies whose extraction is not done
     judged: list[Judged]
+    unassessed: list[str]  # the names of the included studies that have no settled judgement with any tool
 
     @property
     def unfinished_note(self) -> str:
         if not self.unfinished:
             return ""
         return f"Not shown, since their extraction is not finished: {', '.join(self.unfinished.values())}."
+
+    @property
+    def unassessed_note(self) -> str:
+        if not self.unassessed:
+            return ""
+        return f"Not shown, since they have no settled judgement: {', '.join(self.unassessed)}."
 
     def intervention(self, arm: Arm | None) -> str:
         """Empty unless the form asks which of the review's interventions each arm had."""
@@ -81,7 +92,3 @@ class Review:
 def text_of(field: Field, datum: Datum) -> str:
     """Empty only for an optional question that was left out."""
     return datum.text or ("" if field.optional else NOT_EXTRACTED)
-
-
-def title_of(outcome: Outcome) -> str:
-    return f"{outcome.name}, {outcome.time_point}" if outcome.time_point else outcome.name

@@ -13,7 +13,7 @@ from more_itertools import map_reduce
 from screening import formats
 from sentences.formats.handover import analyses, revman_bias, wording
 from sentences.formats.handover.analyses import Entry
-from sentences.formats.handover.review import Finding, Review, Study, title_of
+from sentences.formats.handover.review import Finding, Review, Study
 from sentences.rules.extraction.definition import DESIGN, Scope
 from sentences.rules.extraction.layouts import RATIOS, ResultKind
 from sentences.rules.extraction.study_data import Outcome, Result
@@ -188,7 +188,7 @@ def _result_rows(review: Review, name: str, entry: Entry, package: Package) -> l
     study, outcome = entry
 
     def note(message: str) -> None:
-        package.findings.append(review.finding(study, f"“{title_of(outcome)}”: {message}"))
+        package.findings.append(review.finding(study, f"“{outcome.title}”: {message}"))
 
     if outcome.kind == ResultKind.DIAGNOSTIC:
         note("RevMan's study files have no place for a 2×2 table. It is in the Excel and R files.")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from sentences.formats.handover.review import NOT_EXTRACTED, Study, text_of, title_of
+from sentences.formats.handover.review import NOT_EXTRACTED, Study, text_of
 from sentences.rules.extraction.definition import Definition, Field, Scope
-from sentences.rules.extraction.layouts import CELLS, MEASURES
+from sentences.rules.extraction.layouts import MEASURES, cell_field
 from sentences.rules.extraction.study_data import NOT_REPORTED, Datum, Outcome, Result
 
 # How a result reads when every cell has a number.
@@ -20,7 +20,7 @@ _PATTERNS = {
     "quartiles_range": "Median {median} (IQR {q1} to {q3}; range {minimum} to {maximum}), N = {total}",
     "two_by_two": "TP {tp}, FP {fp}, FN {fn}, TN {tn}",
     "effect_ci": "{measure} {estimate} ({level:g}% CI {lower} to {upper})",
-    "effect_se": "{measure} {estimate} (SE {se})",
+    "effect_se": "{measure} {estimate} ({se_label} {se})",
 }
 
 
@@ -31,11 +31,8 @@ class Line(NamedTuple):
 
 def sections(form: Definition, study: Study) -> dict[str, list[Line]]:
     """The answers about the study as a whole, by the form's sections."""
-    found: dict[str, list[Line]] = {}
-    for field in form.asked(Scope.STUDY):
-        if text := text_of(field, study.data.fields[field.key]):
-            found.setdefault(field.section or "Study", []).append(Line(field.label, text))
-    return found
+    found = {title: _lines(fields, study.data.fields) for title, fields in form.sections.items()}
+    return {title: lines for title, lines in found.items() if lines}
 
 
 def arms(form: Definition, study: Study) -> list[Line]:
@@ -49,12 +46,16 @@ def arms(form: Definition, study: Study) -> list[Line]:
 
 def outcomes(form: Definition, study: Study) -> list[Line]:
     asked = form.asked(Scope.OUTCOME)
-    return [Line(title_of(outcome), "; ".join(answers(asked, outcome.fields))) for outcome in study.data.outcomes]
+    return [Line(outcome.title, "; ".join(answers(asked, outcome.fields))) for outcome in study.data.outcomes]
 
 
 def answers(fields: Iterable[Field], data: Mapping[str, Datum]) -> list[str]:
-    texts = [(field.label, text_of(field, data[field.key])) for field in fields]
-    return [f"{label}: {text}" for label, text in texts if text]
+    return [f"{label}: {text}" for label, text in _lines(fields, data)]
+
+
+def _lines(fields: Iterable[Field], data: Mapping[str, Datum]) -> list[Line]:
+    lines = [Line(field.label, text_of(field, data[field.key])) for field in fields]
+    return [line for line in lines if line.text]
 
 
 def time_point(outcome: Outcome) -> str:
@@ -67,17 +68,10 @@ def reported(outcome: Outcome, result: Result) -> str:
     if all(cell.not_reported for cell in cells.values()):
         return NOT_REPORTED
     measure = MEASURES.get(outcome.measure, "Effect")
+    labels = {key: cell_field(key, outcome.measure).label for key in cells} | {"estimate": measure}
     if all(cell.value is not None for cell in cells.values()):
         typed = {key: cell.text for key, cell in cells.items()}
-        return _PATTERNS[outcome.layout].format(**typed, level=outcome.level, measure=measure)
-    labels = {key: measure if key == "estimate" else CELLS[key].label for key in cells}
+        return _PATTERNS[outcome.layout].format(
+            **typed, level=outcome.level, measure=measure, se_label=labels.get("se")
+        )
     return "; ".join(f"{labels[key]}: {cell.text or NOT_EXTRACTED}" for key, cell in cells.items())
-
-
-def worked_out(result: Result) -> str:
-    """Such as "Mean 4.33, SD 2.26". Empty if nothing was converted."""
-    return ", ".join(f"{CELLS[cell].label} {_rounded(result.numbers[cell])}" for cell in result.converted)
-
-
-def _rounded(number: float) -> str:
-    return f"{number:.0f}" if abs(number) >= 100 else f"{number:.3g}"

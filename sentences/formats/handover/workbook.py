@@ -1,16 +1,16 @@
 """Everything that was extracted and judged, as one Excel workbook."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from screening.formats.writers import excel
 from screening.formats.writers.excel import Sheet
 from sentences.formats.handover import manuscript, wording
-from sentences.formats.handover.review import Judged, Review, Study, text_of, title_of
+from sentences.formats.handover.review import Judged, Review, Study, text_of
 from sentences.rules.bias import judgements
 from sentences.rules.extraction import outline
 from sentences.rules.extraction.conversions import NEEDED
 from sentences.rules.extraction.definition import Field, Kind, Scope
-from sentences.rules.extraction.layouts import CELLS, MEASURES
+from sentences.rules.extraction.layouts import CELLS, MEASURES, cell_field
 from sentences.rules.extraction.study_data import NOT_REPORTED, Datum, Outcome, Result
 from sentences.rules.quotations import Quotation
 
@@ -30,14 +30,21 @@ def write(review: Review) -> bytes:
         if review.form.outcome_word:
             sheets.append(_results(review))
         sheets.append(_quotations(review))
-    sheets += [_bias(number, judged) for number, judged in enumerate(review.judged, 1) if judged.assessments]
+    of_bias = [_bias(number, judged) for number, judged in enumerate(review.judged, 1) if judged.assessments]
+    sheets += of_bias
     if review.unfinished:
-        sheets.append(_sheet("Not finished", [("Study", _WIDE)], [[name] for name in review.unfinished.values()]))
+        sheets.append(_names("Not finished", review.unfinished.values()))
+    if of_bias and review.unassessed:
+        sheets.append(_names("Not assessed", review.unassessed))
     return b"".join(excel.write_sheets(sheets, wrap=True))
 
 
 def _sheet(name: str, columns: Columns, rows: Sequence[Sequence[object]]) -> Sheet:
     return Sheet(name, [heading for heading, _ in columns], rows, [width for _, width in columns])
+
+
+def _names(title: str, studies: Iterable[str]) -> Sheet:
+    return _sheet(title, [("Study", _WIDE)], [[name] for name in studies])
 
 
 def _columns(fields: Sequence[Field]) -> Columns:
@@ -130,13 +137,14 @@ def _answers(review: Review, study: Study) -> Iterator[tuple[str, str, Datum]]:
     built_in = [outline.NAME, outline.ROLE, outline.SIZE, outline.TIME, outline.LAYOUT, outline.UNIT, outline.MEASURE]
     labels = {field.key: field.label for field in [*built_in, outline.LEVEL, *review.form.fields]}
     groups = [("Study", study.data.fields), *((arm.name, arm.fields) for arm in study.data.arms)]
-    groups += [(title_of(outcome), outcome.fields) for outcome in study.data.outcomes]
+    groups += [(outcome.title, outcome.fields) for outcome in study.data.outcomes]
     for about, data in groups:
         yield from ((about, labels.get(key, key.capitalize()), datum) for key, datum in data.items())
     for outcome in study.data.outcomes:
         for result in outcome.results:
-            about = f"{title_of(outcome)}: {study.arm_name(result.arm)}"
-            yield from ((about, CELLS[key].label, datum) for key, datum in result.reported.items())
+            about = f"{outcome.title}: {study.arm_name(result.arm)}"
+            for key, datum in result.reported.items():
+                yield about, cell_field(key, outcome.measure).label, datum
 
 
 def _bias(number: int, judged: Judged) -> Sheet:

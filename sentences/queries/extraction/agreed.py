@@ -64,7 +64,7 @@ def each_answers(work: Sequence[StudyWork]) -> Iterator[tuple[int, Answers]]:
 
 def subjects(work: StudyWork) -> outline.Subjects:
     """What a form's `ASSESSED` fields are asked about: results from the study's agreed extraction."""
-    extraction = progress.extraction_form(work.form.project) if work.form.definition.asked(Scope.ASSESSED) else None
+    extraction = progress.extraction_form(work.form.project) if work.form.definition.judges_results else None
     if extraction is None:
         return {}
     settled = answers([progress.of_study(extraction, work.id)]).get(work.id, {})
@@ -73,4 +73,4 @@ def subjects(work: StudyWork) -> outline.Subjects:
 
 def lacks_subjects(work: StudyWork) -> bool:
     """Whether the form judges results, and this study has none yet."""
-    return bool(work.form.definition.asked(Scope.ASSESSED)) and not subjects(work)
+    return work.form.definition.judges_results and not subjects(work)

@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from more_itertools import chunked
-
 from screening.models import Citation
 from sentences.models import StudyForm
 from sentences.queries.extraction import agreed, progress
 from sentences.rules.extraction import evidence_cells
 from sentences.rules.extraction.evidence_cells import Extracted
-
-_CHUNK = 25  # studies whose answers are in memory at once
 
 
 def by_report(studies: Sequence[Sequence[int]]) -> dict[int, dict[str, Extracted]]:
@@ -27,9 +23,8 @@ def by_report(studies: Sequence[Sequence[int]]) -> dict[int, dict[str, Extracted
     else:
         wanted = {report for reports in studies for report in reports}
         work = [study for study in progress.of_included(form) if wanted.intersection(study.reports)]
+    reports = {study.id: study.reports for study in work}
     found = {}
-    for chunk in chunked(work, _CHUNK):
-        reports = {study.id: study.reports for study in chunk}
-        for study_id, settled in agreed.answers(chunk).items():
-            found.update(dict.fromkeys(reports[study_id], evidence_cells.by_column(form.definition, settled)))
+    for study_id, settled in agreed.each_answers(work):
+        found.update(dict.fromkeys(reports[study_id], evidence_cells.by_column(form.definition, settled)))
     return found

@@ -4,12 +4,11 @@ from screening.models import Member
 from sentences.models import StudyForm
 from sentences.queries.extraction import agreed, progress
 from sentences.queries.extraction.progress import StudyWork
-from sentences.rules.extraction.definition import Scope
 
 
 def ready(form: StudyForm, work: list[StudyWork]) -> list[StudyWork]:
     """Those that can be worked on. A form that judges results must wait until a study has been extracted."""
-    if not form.definition.asked(Scope.ASSESSED):
+    if not form.definition.judges_results:
         return work
     extraction = progress.extraction_form(form.project)
     extracted = {study.id for study in progress.done(extraction)} if extraction else set()

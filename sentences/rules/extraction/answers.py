@@ -29,10 +29,15 @@ def is_answered(answer: Answer) -> bool:
     return bool(answer.get("value") or answer.get("not_reported"))
 
 
+def listed(answer: Answer) -> list[str]:
+    """Its value as a list, whether it holds one text, several or none."""
+    value = answer.get("value") or []
+    return [value] if isinstance(value, str) else value
+
+
 def typed(answers: Answers, key: str) -> str:
     """The answer as one piece of text."""
-    value = answers.get(key, {}).get("value", "")
-    return value if isinstance(value, str) else "; ".join(value)
+    return "; ".join(listed(answers.get(key, {})))
 
 
 def item_ids(answers: Answers, scope: str, *, removed: bool = False) -> list[str]:

@@ -41,7 +41,7 @@ def apply(form: Definition, answers: Answers, changes: Sequence[Change]) -> tupl
     updated, receipt = dict(answers), Receipt()
     for change in changes:
         try:
-            answer = checked(form, change.key, change.answer)
+            answer = checked(_field(form, change.key), change.answer)
             _check_room(updated, change.key)
         except UserError as error:
             receipt.refusals[change.key] = str(error)
@@ -64,19 +64,16 @@ def clashes(change: Change, answer: Answer, present: Answer) -> bool:
     return not any(_is_same(seen, present) for seen in change.seen)
 
 
-def checked(form: Definition, key: str, answer: Answer) -> Answer:
+def checked(of: Field | None, answer: Answer) -> Answer:
     """The answer as it is stored. A value that is not valid passes, because it is kept until someone mends it."""
-    of = _field(form, key)
-    result = tidied(answer)
-    value = result.get("value")
-    if value and of and of.has_choices:
-        given = [value] if isinstance(value, str) else value
-        keys = [values.find_choice(of, each) or each for each in given]
-        result["value"] = keys[0] if isinstance(value, str) else keys
+    result = _tidied(answer)
+    if "value" in result and of and of.has_choices:
+        keys = values.choice_keys(of, result)
+        result["value"] = keys[0] if isinstance(result["value"], str) else keys
     return result
 
 
-def tidied(answer: Answer) -> Answer:
+def _tidied(answer: Answer) -> Answer:
     """With nothing in it that is empty, so that two answers that say the same are equal."""
     result: Answer = {}
     value = answer.get("value", "")
@@ -101,7 +98,7 @@ def check_size(content: object) -> None:
 
 def _is_same(seen: Answer, present: Answer) -> bool:
     try:
-        return tidied(seen) == present
+        return _tidied(seen) == present
     except UserError:
         return False
 
@@ -113,14 +110,14 @@ def _text(text: str) -> str:
 
 
 def _field(form: Definition, key: str) -> Field | None:
-    """The form's own field that a key names, or None for a built-in one. A retired field still takes answers."""
+    """The field that a key names, or None for a built-in one that has no choices. A retired field takes answers too."""
     scope, *ids, name = key.split("/") if "/" in key else ("", "")
     if all(map(_ID.fullmatch, ids)):
         if scope == "result" and len(ids) == 2 and name in CELLS:
             return None
         if len(ids) == (0 if scope == Scope.STUDY else 1) and stored.WHOLE_STUDY not in ids:
             if name in outline.BUILT_IN.get(scope, ()):
-                return None
+                return outline.built_in_choice(form, name)
             found = form.field(name)
             if found and found.scope == scope:
                 return found

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
+from more_itertools import map_reduce
 from pydantic import BaseModel
 
 # Fields that the evidence table can suggest, and whose agreed answers it shows in return.
@@ -90,6 +91,15 @@ class Definition(BaseModel, frozen=True):
 
     def asked(self, scope: Scope) -> list[Field]:
         return [field for field in self.fields if field.scope == scope and not field.retired]
+
+    @property
+    def sections(self) -> dict[str, list[Field]]:
+        """What it asks about the study as a whole, by the title of each section."""
+        return dict(map_reduce(self.asked(Scope.STUDY), keyfunc=lambda field: field.section or "Study"))
+
+    @property
+    def judges_results(self) -> bool:
+        return bool(self.asked(Scope.ASSESSED))
 
     def field(self, key: str) -> Field | None:
         return next((field for field in self.fields if field.key == key), None)

@@ -75,3 +75,9 @@ MEASURES = {
 }
 RATIOS = {"RR", "OR", "HR", "IRR"}  # these are analysed as logarithms
 USUAL_LEVEL = 95.0
+_SE_OF_LOGARITHM = CELLS["se"].model_copy(update={"label": "SE of the logarithm"})
+
+
+def cell_field(key: str, measure: str) -> Field:
+    """One of CELLS, in a result with this effect measure or with none."""
+    return _SE_OF_LOGARITHM if key == "se" and measure in RATIOS else CELLS[key]

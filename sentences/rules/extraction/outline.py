@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sentences.rules.extraction import answers as stored
 from sentences.rules.extraction.answers import WHOLE_STUDY, Answers
 from sentences.rules.extraction.definition import Choice, Definition, Field, Kind, Scope
-from sentences.rules.extraction.layouts import CELLS, LAYOUTS, MEASURES, Layout, ResultKind
+from sentences.rules.extraction.layouts import LAYOUTS, MEASURES, Layout, ResultKind, cell_field
 
 Subjects = Mapping[str, str]  # for fields that are asked about each of an outside list: its ids and titles
 CONTROL = "control"
@@ -103,6 +103,12 @@ def groups(form: Definition, answers: Answers, subjects: Subjects | None = None)
     return [*_sections(form), *arms, *outcomes, *assessed]
 
 
+def built_in_choice(form: Definition, key: str) -> Field | None:
+    """The built-in field with this key, if it has choices that are the same in every study."""
+    fields = (_role_field(form), _planned_field(form), LAYOUT, MEASURE)
+    return next((each for each in fields if each.key == key), None)
+
+
 def outcome_name(form: Definition, answers: Answers, outcome: str) -> str:
     planned = form.planned(stored.typed(answers, f"outcome/{outcome}/{PLANNED}"))
     return planned.name if planned else stored.typed(answers, f"outcome/{outcome}/name")
@@ -118,25 +124,29 @@ def title(form: Definition, answers: Answers, scope: str, item: str) -> str:
 
 
 def reference_arm(answers: Answers, outcome: str, arms: list[str]) -> str | None:
-    """The arm that was chosen, or else the only control."""
+    """The arm that was chosen, or else the only control. A program may choose one by its name."""
     chosen = stored.typed(answers, f"outcome/{outcome}/{REFERENCE}")
     if chosen in arms:
         return chosen
+    for arm in arms:
+        if chosen and chosen.casefold() == stored.typed(answers, f"arm/{arm}/name").casefold():
+            return arm
     controls = [arm for arm in arms if stored.typed(answers, f"arm/{arm}/role") == CONTROL]
     return controls[0] if len(controls) == 1 and len(arms) > 1 else None
 
 
 def _sections(form: Definition) -> Iterator[Group]:
-    by_section: dict[str, list[Field]] = {}
-    for each in form.asked(Scope.STUDY):
-        by_section.setdefault(each.section or "Study", []).append(each)
-    for number, (section, fields) in enumerate(by_section.items(), 1):
+    for number, (section, fields) in enumerate(form.sections.items(), 1):
         yield Group(Scope.STUDY, str(number), section, _questions("study", fields))
 
 
 def _arm(form: Definition, answers: Answers, arm: str) -> Group:
-    fields = [NAME, ROLE if form.arm_word == "arm" else GROUP_ROLE, SIZE, *form.asked(Scope.ARM)]
+    fields = [NAME, _role_field(form), SIZE, *form.asked(Scope.ARM)]
     return Group(Scope.ARM, arm, title(form, answers, Scope.ARM, arm), _questions(f"arm/{arm}", fields))
+
+
+def _role_field(form: Definition) -> Field:
+    return ROLE if form.arm_word == "arm" else GROUP_ROLE
 
 
 def _outcome(form: Definition, answers: Answers, outcome: str, arms: list[Group]) -> Group:
@@ -148,8 +158,9 @@ def _outcome(form: Definition, answers: Answers, outcome: str, arms: list[Group]
     rows = []
     if layout:
         fields += _layout_fields(layout, answers, outcome, arms)
+        measure = stored.typed(answers, f"{prefix}/measure") if layout.kind == ResultKind.EFFECT else ""
+        cells = [cell_field(cell, measure) for cell in layout.cells]
         for arm, name in _row_titles(layout, answers, outcome, arms).items():
-            cells = [CELLS[cell] for cell in layout.cells]
             rows.append(Row(arm, name, _questions(f"result/{outcome}/{arm}", cells)))
     questions = _questions(prefix, [*fields, *form.asked(Scope.OUTCOME)])
     heading = title(form, answers, Scope.OUTCOME, outcome)
@@ -160,8 +171,12 @@ def _naming_fields(form: Definition, planned: str) -> list[Field]:
     """One of the review's outcomes takes its name from the form."""
     if not form.outcomes:
         return [NAME]
+    return [_planned_field(form)] if form.planned(planned) else [_planned_field(form), NAME]
+
+
+def _planned_field(form: Definition) -> Field:
     choices = tuple(Choice(key=each.key, label=each.name, retired=each.retired) for each in form.outcomes)
-    which = Field(
+    return Field(
         key=PLANNED,
         label=f"Review {form.outcome_word}",
         kind=Kind.CHOICE,
@@ -169,7 +184,6 @@ def _naming_fields(form: Definition, planned: str) -> list[Field]:
         optional=True,
         essential=True,
     )
-    return [which] if form.planned(planned) else [which, NAME]
 
 
 def _layout_fields(layout: Layout, answers: Answers, outcome: str, arms: list[Group]) -> list[Field]:

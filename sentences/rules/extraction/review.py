@@ -8,7 +8,6 @@ from sentences.rules.extraction import answers as stored
 from sentences.rules.extraction import checks, outline, study_data, values
 from sentences.rules.extraction.answers import WHOLE_STUDY, Answers
 from sentences.rules.extraction.definition import SAMPLE_SIZE, Definition
-from sentences.rules.extraction.layouts import CELLS, RATIOS
 from sentences.rules.extraction.outline import Question
 from sentences.rules.extraction.study_data import Arm, Outcome, Result, StudyData
 
@@ -40,20 +39,6 @@ def review(form: Definition, answers: Answers, subjects: outline.Subjects | None
         for result in outcome.results:
             _check_result(found, outcome, result, arm_sizes.get(result.arm or ""), size)
     return found
-
-
-def conversion_text(outcome: Outcome, result: Result) -> str:
-    """Such as "SD 8.49. SD = SE × √N (Cochrane Handbook 6.5.2.2)"."""
-    if not result.converted:
-        return ""
-    is_ratio = outcome.measure in RATIOS
-    names = {cell: "SE of the logarithm" if is_ratio else CELLS[cell].label for cell in result.converted}
-    numbers = ", ".join(f"{name} {_rounded(result.numbers[cell])}" for cell, name in names.items())
-    return f"{numbers}. {result.formula}"
-
-
-def _rounded(number: float) -> str:
-    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
 
 
 def _check_question(found: Review, question: Question, answer: stored.Answer) -> None:
@@ -111,4 +96,4 @@ def _check_result(found: Review, outcome: Outcome, result: Result, arm_size: int
     found.errors.update({f"{row}/{cell}": message for cell, message in errors.items()})
     found.warnings.update({f"{row}/{cell}": message for cell, message in warnings.items()})
     if result.converted:
-        found.conversions[row] = conversion_text(outcome, result)
+        found.conversions[row] = f"{study_data.worked_out(outcome, result)}. {result.formula}"

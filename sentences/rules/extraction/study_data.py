@@ -6,7 +6,7 @@ from sentences.rules.extraction import answers as stored
 from sentences.rules.extraction import checks, conversions, outline, values
 from sentences.rules.extraction.answers import WHOLE_STUDY, Answers, Quote
 from sentences.rules.extraction.definition import Definition, Field, Scope
-from sentences.rules.extraction.layouts import LAYOUTS, MEASURES, USUAL_LEVEL, ResultKind
+from sentences.rules.extraction.layouts import LAYOUTS, MEASURES, USUAL_LEVEL, ResultKind, cell_field
 from sentences.rules.extraction.outline import Group, Question, Row
 
 NOT_REPORTED = "Not reported"
@@ -60,6 +60,10 @@ class Outcome:
     fields: dict[str, Datum]
     results: list[Result]
 
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.time_point}" if self.time_point else self.name
+
 
 @dataclass(frozen=True)
 class StudyData:
@@ -100,6 +104,16 @@ def given(cells: dict[str, Datum]) -> dict[str, float]:
 
 def is_level(value: object) -> bool:
     return isinstance(value, float) and LOWEST_LEVEL <= value <= HIGHEST_LEVEL
+
+
+def worked_out(outcome: Outcome, result: Result) -> str:
+    """Such as "Mean 4.33, SD 2.26". Empty if nothing was converted."""
+    labels = {cell: cell_field(cell, outcome.measure).label for cell in result.converted}
+    return ", ".join(f"{label} {_rounded(result.numbers[cell])}" for cell, label in labels.items())
+
+
+def _rounded(number: float) -> str:
+    return f"{number:.0f}" if abs(number) >= 100 else f"{number:.3g}"
 
 
 def _data(questions: list[Question], answers: Answers) -> dict[str, Datum]:

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from sentences.rules.extraction.answers import Answer
+from sentences.rules.extraction.answers import Answer, listed
 from sentences.rules.extraction.definition import Field, Kind
 
 Value = str | int | float | list[str]
@@ -33,15 +33,15 @@ class BadValue(ValueError):
 
 def read(field: Field, answer: Answer) -> Value | None:
     """A number, an ISO date, text, or the labels of choices. None if there is no value."""
-    value = answer.get("value")
-    if not value:
+    given = listed(answer)
+    if not given:
         return None
     if field.kind == Kind.CHOICES:
-        return [_choice(field, each) for each in ([value] if isinstance(value, str) else value)]
+        return [_choice(field, each) for each in given]
     if field.kind == Kind.CHOICE:
-        if isinstance(value, list) and len(value) > 1:
+        if len(given) > 1:
             raise BadValue(f"Choose only one of “{shown(field, answer)}”.")
-        return _choice(field, value if isinstance(value, str) else value[0])
+        return _choice(field, given[0])
     text = shown(field, answer)
     if field.kind == Kind.NUMBER:
         return number(text)
@@ -59,9 +59,8 @@ def read_or_none(field: Field, answer: Answer) -> Value | None:
 
 def shown(field: Field, answer: Answer) -> str:
     """The value in words. A field that once had choices still knows their labels."""
-    value = answer.get("value", "")
     labels = {choice.key: choice.label for choice in field.choices}
-    return "; ".join(labels.get(each, each) for each in ([value] if isinstance(value, str) else value))
+    return "; ".join(labels.get(each, each) for each in listed(answer))
 
 
 def number(text: str) -> float:
@@ -94,6 +93,8 @@ def date(text: str) -> str:
     """As much of a date as the paper gives. 03/04/2020 is refused, because it is two dates."""
     words = " ".join(text.replace(",", " ").replace(".", " ").split())
     for pattern, length in _DATES.items():
+        if pattern.count(" ") != words.count(" "):  # trying a pattern is slow
+            continue
         try:
             return datetime.strptime(words, pattern).date().isoformat()[:length]  # noqa: DTZ007
         except ValueError:
@@ -106,6 +107,11 @@ def find_choice(field: Field, text: str) -> str | None:
     by_key = (choice.key for choice in field.choices if choice.key == text)
     by_label = (choice.key for choice in field.choices if choice.label.casefold() == text.strip().casefold())
     return next(by_key, None) or next(by_label, None)
+
+
+def choice_keys(field: Field, answer: Answer) -> list[str]:
+    """What the answer chose, by key. Anything that is no choice stays as it was typed."""
+    return [find_choice(field, each) or each for each in listed(answer)]
 
 
 def _choice(field: Field, text: str) -> str:

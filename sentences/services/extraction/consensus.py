@@ -1,6 +1,6 @@
 """Settle what a study's sheets differ on. The sheets themselves are never changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied
@@ -16,9 +16,10 @@ from sentences.models import Consensus, StudyForm
 from sentences.queries.extraction import agreed, comparing, progress
 from sentences.queries.extraction.progress import StudyWork
 from sentences.rules.extraction import changes, comparison, matching, review
-from sentences.rules.extraction.answers import Answer
+from sentences.rules.extraction.answers import Answer, Answers, is_answered
 from sentences.rules.extraction.changes import Change, Receipt
 from sentences.rules.extraction.comparison import Comparison, Point
+from sentences.rules.extraction.definition import Field
 
 
 def decide(member: Member, form: StudyForm, citation_id: int, sent: Sequence[Change]) -> Receipt:
@@ -84,6 +85,28 @@ def reopen(member: Member, form: StudyForm, citation_id: int) -> None:
             audit_log.record(member.project, member, Event.Kind.EXTRACTION, summary, work.id)
 
 
+def reopen_those_without(lead: Member, form: StudyForm, returned: Collection[Field]) -> None:
+    """Under the lock, when questions are brought back. A consensus that was agreed meanwhile lacks their answers."""
+    wanted = {(field.scope.value, field.key) for field in returned}
+    sheets = form.sheets.values_list("number", "answers").iterator()
+    on_sheet = {str(number): _answered(answers) & wanted for number, answers in sheets}
+    lacking = []
+    for pk, numbers, answers in form.consensuses.exclude(agreed_at=None).values_list("id", "sheets", "answers"):
+        given = {question for number in numbers.split() for question in on_sheet.get(number, ())}
+        if given - _answered(answers):
+            lacking.append(pk)
+    if lacking:
+        Consensus.objects.filter(pk__in=lacking).update(agreed_at=None)
+        studies = counted(len(lacking), "study", "studies")
+        summary = f"{form.name}: Reopened the consensus on {studies}, to take in the answers that were brought back"
+        audit_log.record(lead.project, lead, Event.Kind.EXTRACTION, summary)
+
+
+def _answered(answers: Answers) -> set[tuple[str, str]]:
+    """The scope and key of each field that has an answer, for any arm, outcome or result."""
+    return {(key.partition("/")[0], key.rpartition("/")[2]) for key, answer in answers.items() if is_answered(answer)}
+
+
 @contextmanager
 def _opened(member: Member, form: StudyForm, citation_id: int) -> Iterator[tuple[StudyWork, Consensus]]:
     access.require(member, Action.SCREEN)
@@ -100,13 +123,11 @@ def _opened(member: Member, form: StudyForm, citation_id: int) -> Iterator[tuple
 def _decide(member: Member, consensus: Consensus, point: Point | None, change: Change, receipt: Receipt) -> None:
     if point is None:
         raise UserError(f"The consensus has no question “{change.key[:100]}”.")
-    if point.question.field is comparison.KEEP:
-        answer = changes.tidied(change.answer)
-        if answer and answer.get("value") not in ("yes", "no"):
-            raise UserError("Answer “yes” to keep it, or “no” to leave it out.")
-    else:
-        answer = changes.checked(consensus.form.definition, change.key, change.answer)
-    if answer.get("not_reported") and point.question.field.essential and not point.question.field.optional:
+    field = point.question.field
+    answer = changes.checked(field, change.answer)
+    if field is comparison.KEEP and answer and answer.get("value") not in ("yes", "no"):
+        raise UserError("Answer “yes” to keep it, or “no” to leave it out.")
+    if answer.get("not_reported") and field.essential and not field.optional:
         raise UserError("This needs an answer. It cannot be Not reported.")
 
     decision = consensus.decisions.get(change.key)

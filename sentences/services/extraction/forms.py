@@ -14,7 +14,7 @@ from sentences.models import StudyForm
 from sentences.queries.extraction import progress
 from sentences.rules.extraction import editing
 from sentences.rules.extraction.definition import Definition, Field
-from sentences.services.extraction import sight
+from sentences.services.extraction import consensus, sight
 
 Purpose = StudyForm.Purpose
 MOST_FORMS = 10
@@ -125,6 +125,10 @@ def edit(lead: Member, form: StudyForm, summary: str, change: Callable[[Definiti
             form.save(update_fields=["content", "revision"])
             if summary:
                 _log(lead, form, summary)
+            were_retired = {field.key for field in before.fields if field.retired}
+            returned = [field for field in after.fields if field.key in were_retired and not field.retired]
+            if returned:
+                consensus.reopen_those_without(lead, form, returned)
         return before
 
 

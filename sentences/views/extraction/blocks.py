@@ -66,9 +66,7 @@ class Widget:
     @property
     def options(self) -> list[tuple[str, str, bool]]:
         """Each one's key, label and whether it is chosen. An answer that is no longer on offer is shown too."""
-        value = self.answer.get("value", [])
-        given = [value] if isinstance(value, str) else value
-        chosen = [values.find_choice(self.field, each) or each for each in given]
+        chosen = values.choice_keys(self.field, self.answer)
         if self.field.kind == Kind.CHOICE and len(chosen) > 1:
             chosen = [self.text]
         labels = {each.key: each.label for each in self.field.choices if not each.retired or each.key in chosen}

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 
 from screening.access import Action
 from screening.models import Member
-from screening.queries import pool
 from screening.views.base import project_view
 from sentences.forms.extraction import saving
 from sentences.queries import papers
@@ -39,8 +38,7 @@ def show_consensus(request: HttpRequest, member: Member, form_id: int, citation_
         "work": work,
         "heading": finding.heading(member, work),
         "everything": everything,
-        "shared_suggestions": sum(sheet.saw_suggestions for sheet in work.sheets) > 1,
-        "papers": papers.of_study(member, pool.main_copy(member.project, work.id)),
+        "papers": papers.of_study(member, work.id),
         "parts": parts,
         "state": blocks.state(parts, decided, found),
     }

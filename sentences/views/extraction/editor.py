@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
+from more_itertools import map_reduce
 
 from screening.access import Action
 from screening.errors import UserError
@@ -159,9 +160,7 @@ def _blank_question(request: HttpRequest) -> Field:
 
 
 def _sections(form: Definition) -> list[dict[str, Any]]:
-    by_name: dict[str, list[Field]] = {}
-    for field in form.asked(Scope.STUDY):
-        by_name.setdefault(field.section, []).append(field)
+    by_name = map_reduce(form.asked(Scope.STUDY), keyfunc=lambda field: field.section)
     sections = [
         {"title": name or "Study", "name": name, "scope": Scope.STUDY, "fields": fields}
         for name, fields in by_name.items()
