@@ -66,5 +66,16 @@ def kinds_of_citations(apps: Apps, project_id: int) -> None:
             citations.filter(pk__in=ids).update(kinds=found)
 
 
+def aids_in_the_log(apps: Apps, project_id: int) -> None:
+    """In 0.1.0, only its wording told that a line was about duplicate detection or the matching of a PDF."""
+    lines = apps.get_model("screening", "Event").objects.filter(project=project_id, detail={})
+    imports = lines.filter(kind="import", summary__regex=r"^Imported .*: [0-9,]+ read = .* rejected$")
+    evidence = "its title|the identifier in its name|the DOI in its metadata|the DOI on its first page"
+    matches = lines.filter(kind="fulltext", summary__regex=rf"^Attached .*, matched by ({evidence})$")
+    for aided in (imports, matches):
+        aided.update(detail={"siftwell_version": "0.1.0"})
+    lines.filter(kind="merge", summary__startswith="Unmerged ").update(detail={"unmerged": True})
+
+
 # What a project from an archive of format 1 needs, in the order of the migrations
-FROM_ARCHIVE_1 = [pasted_abstracts, unread_at_the_stop, sight_of_votes]
+FROM_ARCHIVE_1 = [pasted_abstracts, unread_at_the_stop, sight_of_votes, aids_in_the_log]

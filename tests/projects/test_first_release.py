@@ -6,17 +6,23 @@ import sys
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
+from screening import upgrades
 from screening.models import RecordCorrection, Reference, Source
 from screening.queries import pool
 from screening.queries.reports import methods_text
 from screening.queries.stopping import stops
+from screening.services.core import audit_log
 from screening.services.duplicates import merging
+from screening.services.fulltext import documents
 from screening.services.imports import sources
 from screening.services.votes import assignment
 from siftwell import cli
-from tests.factories import vote, work
+from tests.factories import record, vote, work
+from tests.imports.helpers import imported
+from tests.pdfs import pdf
 from tests.projects.whole_review import take_in
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "first_release_in_use"
@@ -64,6 +70,29 @@ REPORTED = {
 def test_the_report_says_what_the_first_release_said(opened, archive):
     report = str(methods_text.of(opened(archive)))
     assert [sentence for sentence in REPORTED[archive] if sentence not in report] == []
+
+
+def test_the_aids_that_the_first_release_used_are_disclosed_with_its_version(opened):
+    aids = methods_text.of(opened("two_reviewers.zip")).aids
+    [duplicates] = [aid for aid in aids if aid.name.startswith("Duplicate")]
+    assert duplicates.version == "Siftwell 0.1.0"
+
+
+def test_lines_that_the_first_release_logged_are_counted_as_the_same_work_is_today(team):
+    imported(team.lead, [record(1), record(1)])
+    main_copy, copy = team.project.sources.get().citations.order_by("id")
+    merging.unmerge(team.lead, copy.pk)
+    vote(team.ann, main_copy, "include")
+    documents.attach(team.lead, main_copy.pk, pdf("Cases and controls, matched by age.pdf"))
+    audit_log.record(team.project, team.lead, "fulltext", "Attached a.pdf, matched by its title")
+    team.project.events.filter(kind__in=["import", "merge", "fulltext"]).update(detail={})
+
+    upgrades.aids_in_the_log(apps, team.project.pk)
+
+    duplicates, pdfs = methods_text.of(team.lead).aids
+    assert "We separated 1 record again." in duplicates.check
+    assert "1 uploaded PDF " in pdfs.purpose
+    assert pdfs.version == "Siftwell 0.1.0"
 
 
 def test_an_old_merge_and_an_old_undone_import_can_be_taken_back(opened):

@@ -76,7 +76,7 @@ def test_duplicate_detection_is_disclosed_with_what_people_undid(team):
 def test_pdf_matching_is_disclosed_only_if_it_attached_one(team, rows):
     for row in rows[:2]:
         vote(team.ann, row, "include")
-    documents.attach(team.lead, rows[0].pk, pdfs.pdf())
+    documents.attach(team.lead, rows[0].pk, pdfs.pdf("Cases and controls, matched by age.pdf"))
     assert aid(team, "Matching") is None
     documents.upload(team.lead, [pdfs.pdf(f"{record(1).pmid}.pdf")])
     team.project.jobs.exclude(kind="match_pdfs").delete()

@@ -9,7 +9,6 @@ from django.utils.module_loading import import_string
 from screening.models import DuplicatePair, Event, Project, Source
 from screening.queries import pool
 from screening.queries.language_model import disclosure
-from screening.queries.reports.history import FIRST_RELEASE
 from screening.rules import methods
 from screening.rules.methods import aids, language_model
 from screening.rules.methods.sections import Aid
@@ -31,10 +30,8 @@ def _duplicates(project: Project) -> aids.Duplicates:
     # A pair that a person made, by merging or separating, has no reason.
     doubtful = project.duplicate_pairs.exclude(reason="").filter(first__source__in=imports, second__source__in=imports)
     pairs = doubtful.aggregate(all=Count("*"), compared=Count("id", filter=~Q(verdict=DuplicatePair.Verdict.OPEN)))
-    # The line about an archive begins in the same way, but has no account of records after a colon.
-    finished = project.events.filter(kind=Event.Kind.IMPORT, summary__startswith="Imported ", summary__contains=": ")
     return aids.Duplicates(
-        versions=_versions(finished),
+        versions=_versions(_aided(project, Event.Kind.IMPORT)),
         merged=imports.aggregate(merged=Sum("duplicates", default=0))["merged"],
         doubtful=pairs["all"],
         compared=pairs["compared"],
@@ -45,16 +42,19 @@ def _duplicates(project: Project) -> aids.Duplicates:
 def _separated(project: Project) -> int:
     """Records that an import merged, and that a person has taken out again. A person's own merge is no such mistake."""
     merges = project.events.filter(kind=Event.Kind.MERGE)
-    merged_by_hand = merges.filter(summary__startswith="Merged ", citation=OuterRef("citation"), pk__lt=OuterRef("pk"))
-    unmerges = merges.filter(~Exists(merged_by_hand), summary__startswith="Unmerged ")
+    merged_by_hand = merges.filter(detail__has_key="links", citation=OuterRef("citation"), pk__lt=OuterRef("pk"))
+    unmerges = merges.filter(~Exists(merged_by_hand), detail__has_key="unmerged")
     return pool.citations(project).filter(pk__in=unmerges.values("citation")).count()
 
 
 def _matched_pdfs(project: Project) -> aids.MatchedPdfs:
-    """By the audit log's wording, which the first release had too."""
-    attachments = project.events.filter(kind=Event.Kind.FULLTEXT, summary__startswith="Attached ")
-    matched = attachments.filter(summary__contains=", matched by ")
+    matched = _aided(project, Event.Kind.FULLTEXT)
     return aids.MatchedPdfs(_versions(matched), matched.count())
+
+
+def _aided(project: Project, kind: Event.Kind) -> QuerySet[Event]:
+    """A line of the audit log names Siftwell's version if, and only if, an automated aid had a part in it."""
+    return project.events.filter(kind=kind, detail__has_key="siftwell_version")
 
 
 def _versions(events: QuerySet[Event]) -> list[str]:
@@ -62,4 +62,4 @@ def _versions(events: QuerySet[Event]) -> list[str]:
 
 
 def _distinct(versions: QuerySet[Any, Any]) -> list[str]:
-    return list(dict.fromkeys(str(version or FIRST_RELEASE) for version in versions)) or [FIRST_RELEASE]
+    return list(dict.fromkeys(versions))

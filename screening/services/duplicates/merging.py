@@ -61,7 +61,8 @@ def unmerge(member: Member, copy_id: int) -> int:
         _give_back(project, main_copy, copy_id)
         merged_copies.reconcile(project, [main_copy, copy_id])
         outcomes.settle(project, [main_copy, copy_id])
-        audit_log.record(project, member, Event.Kind.MERGE, f"Unmerged citation {copy_id} from {main_copy}", copy_id)
+        summary = f"Unmerged citation {copy_id} from {main_copy}"
+        audit_log.record(project, member, Event.Kind.MERGE, summary, copy_id, unmerged=True)
         pool_changes.changed(project)
         return main_copy
 
