@@ -62,11 +62,6 @@ def page(rows: QuerySet[Any, Any], paging: Paging, present: Callable[[list[Any]]
     return {"count": rows.count(), "items": present(on_page)}
 
 
-def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
-    """A route's `response`. `Api` describes the errors that any route may give."""
-    return {status: schema}
-
-
 def one_of(choices: type[Enum]) -> WithJsonSchema:
     """Lists a field's choices in place, for an enum whose name another class has too.
 

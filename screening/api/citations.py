@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
 from screening import access, formats
-from screening.api.base import Page, Paging, answers, page
+from screening.api.base import Page, Paging, page
 from screening.api.searching import Design, PublicationType, Search
 from screening.downloads import described, download
 from screening.forms.fields import Id, Text
@@ -113,14 +113,14 @@ class Found(Page[Citation]):
     read_as: Annotated[str, Field(description="How `q` was understood")]
 
 
-@router.get("/projects/{project_id}/citations", response=answers(Found))
+@router.get("/projects/{project_id}/citations", response=Found)
 def list_citations(request: HttpRequest, project_id: Id, filters: Query[Filters], paging: Query[Paging]) -> Any:
     member = access.member(request.user, project_id)
     ids = library.matches(member, filters.of_library()).values_list("id", flat=True)
     return page(ids, paging, lambda found: present(member, found)) | {"read_as": text_search.read_as(filters.q)}
 
 
-@router.get("/projects/{project_id}/citations/{citation_id}", response=answers(Citation))
+@router.get("/projects/{project_id}/citations/{citation_id}", response=Citation)
 def get_citation(request: HttpRequest, project_id: Id, citation_id: Id) -> Any:
     member = access.member(request.user, project_id)
     citation = get_object_or_404(pool.records(member.project), pk=citation_id)
@@ -129,7 +129,7 @@ def get_citation(request: HttpRequest, project_id: Id, citation_id: Id) -> Any:
 
 @router.get(
     "/projects/{project_id}/export",
-    response=answers(None),
+    response=None,
     openapi_extra=described(formats.MEDIA_TYPES),
 )
 def export_citations(

@@ -8,7 +8,6 @@ from ninja import Field, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers
 from screening.forms.fields import Id
 from screening.queries.fulltext import companions as queries
 from screening.services.fulltext import assessing, companions
@@ -38,7 +37,7 @@ class Companions(Schema):
     dismissed: list[Dismissed]
 
 
-@router.get("/projects/{project_id}/companions", response=answers(Companions))
+@router.get("/projects/{project_id}/companions", response=Companions)
 def list_companions(request: HttpRequest, project_id: Id) -> Any:
     project = access.member(request.user, project_id).project
     companions.request_search(project)
@@ -49,21 +48,21 @@ def list_companions(request: HttpRequest, project_id: Id) -> Any:
     }
 
 
-@router.post("/projects/{project_id}/companions/link", response=answers(None, 204))
+@router.post("/projects/{project_id}/companions/link", response={204: None})
 def link_companions(request: HttpRequest, project_id: Id, pair: ReportPair) -> Status[None]:
     """Make `second` a further report of the study of `first`, whether or not that was suggested."""
     assessing.link(access.member(request.user, project_id, Action.SCREEN), pair.second, pair.first)
     return Status(204, None)
 
 
-@router.post("/projects/{project_id}/companions/dismissed", response=answers(Dismissed, 201))
+@router.post("/projects/{project_id}/companions/dismissed", response={201: Dismissed})
 def dismiss_companions(request: HttpRequest, project_id: Id, pair: ReportPair) -> Any:
     """They are not of one study."""
     member = access.member(request.user, project_id, Action.SCREEN)
     return Status(201, companions.dismiss(member, pair.first, pair.second))
 
 
-@router.post("/projects/{project_id}/companions/dismissed/{dismissed_id}/undo", response=answers(None, 204))
+@router.post("/projects/{project_id}/companions/dismissed/{dismissed_id}/undo", response={204: None})
 def suggest_companions_again(request: HttpRequest, project_id: Id, dismissed_id: Id) -> Status[None]:
     member = access.member(request.user, project_id, Action.SCREEN)
     companions.suggest_again(member, get_object_or_404(member.project.dismissed_links, pk=dismissed_id))

@@ -8,7 +8,7 @@ from ninja import Field, Router, Schema
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers, one_of
+from screening.api.base import one_of
 from screening.api.citations import Citation, present
 from screening.forms.fields import Id, Text
 from screening.models import Member, RecordCorrection
@@ -31,7 +31,7 @@ class Restoration(Schema):
     field: Annotated[RecordCorrection.Field, one_of(RecordCorrection.Field)]
 
 
-@router.patch("/projects/{project_id}/citations/{citation_id}/record", response=answers(Citation))
+@router.patch("/projects/{project_id}/citations/{citation_id}/record", response=Citation)
 def correct_citation(request: HttpRequest, project_id: Id, citation_id: Id, changes: Corrections) -> Any:
     """Leads only. Send just the fields to change. The imported text is kept, and each change is logged."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -40,7 +40,7 @@ def correct_citation(request: HttpRequest, project_id: Id, citation_id: Id, chan
     return present(lead, [main_copy_id])[0]
 
 
-@router.post("/projects/{project_id}/citations/{citation_id}/record/restore", response=answers(Citation))
+@router.post("/projects/{project_id}/citations/{citation_id}/record/restore", response=Citation)
 def restore_citation(request: HttpRequest, project_id: Id, citation_id: Id, restoration: Restoration) -> Any:
     """Leads only. Put a corrected field back as it was imported."""
     lead = access.member(request.user, project_id, Action.MANAGE)

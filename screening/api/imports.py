@@ -10,7 +10,7 @@ from pydantic import Json
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers, one_of, page
+from screening.api.base import Page, Paging, one_of, page
 from screening.formats import Record
 from screening.forms.fields import Id, Text
 from screening.models import Job, Source, Stage
@@ -129,7 +129,7 @@ class KnownOut(Schema):
     marked: Annotated[list[int], Field(description="Citations that already have votes are left as they are")]
 
 
-@router.post("/projects/{project_id}/imports", response=answers(Import, 202))
+@router.post("/projects/{project_id}/imports", response={202: Import})
 def start_import(request: HttpRequest, project_id: Id, file: File[UploadedFile], options: Form[Options]) -> Any:
     """Leads only. A worker imports the file: poll until `status` is no longer `importing`."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -138,7 +138,7 @@ def start_import(request: HttpRequest, project_id: Id, file: File[UploadedFile],
     return Status(202, source)
 
 
-@router.post("/projects/{project_id}/references", response=answers(Import, 202))
+@router.post("/projects/{project_id}/references", response={202: Import})
 def add_reference(request: HttpRequest, project_id: Id, reference: ReferenceIn) -> Status[Source]:
     """Leads only. Add one reference found by hand, as an import that PRISMA counts under other methods."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -146,14 +146,14 @@ def add_reference(request: HttpRequest, project_id: Id, reference: ReferenceIn) 
     return Status(202, typed_references.add(lead, record, reference.found_by, reference.found_on))
 
 
-@router.get("/projects/{project_id}/imports", response=answers(Page[Import]))
+@router.get("/projects/{project_id}/imports", response=Page[Import])
 def list_imports(request: HttpRequest, project_id: Id, paging: Query[Paging]) -> Any:
     project = access.member(request.user, project_id).project
     files = project.sources.filter(split_from=None).exclude(status=Source.Status.DRAFT)
     return page(files.defer("rejections").order_by("id"), paging, lambda rows: list(map(whole_files.summed, rows)))
 
 
-@router.get("/projects/{project_id}/imports/{source_id}", response=answers(ImportWithRejections))
+@router.get("/projects/{project_id}/imports/{source_id}", response=ImportWithRejections)
 def get_import(request: HttpRequest, project_id: Id, source_id: Id) -> Source:
     """When it is done, read = new + duplicates + rejected."""
     project = access.member(request.user, project_id).project
@@ -167,7 +167,7 @@ def get_import(request: HttpRequest, project_id: Id, source_id: Id) -> Source:
     return found
 
 
-@router.post("/projects/{project_id}/imports/{source_id}/decisions", response=answers(Import, 202))
+@router.post("/projects/{project_id}/imports/{source_id}/decisions", response={202: Import})
 def bring_decisions(request: HttpRequest, project_id: Id, source_id: Id, wanted: EarlierDecisions) -> Status[Source]:
     """Leads only. Bring along the decisions of a file that was imported without them."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -179,7 +179,7 @@ def bring_decisions(request: HttpRequest, project_id: Id, source_id: Id, wanted:
     return Status(202, whole_files.summed(source))
 
 
-@router.post("/projects/{project_id}/imports/{source_id}/undo", response=answers(Import, 202))
+@router.post("/projects/{project_id}/imports/{source_id}/undo", response={202: Import})
 def undo_import(request: HttpRequest, project_id: Id, source_id: Id) -> Status[Source]:
     """Leads only. Nothing is deleted: `status` becomes `undone`."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -190,7 +190,7 @@ def undo_import(request: HttpRequest, project_id: Id, source_id: Id) -> Status[S
     return Status(202, whole_files.summed(source))
 
 
-@router.post("/projects/{project_id}/known", response=answers(KnownOut))
+@router.post("/projects/{project_id}/known", response=KnownOut)
 def mark_known(request: HttpRequest, project_id: Id, studies: KnownIn) -> KnownOut:
     """Leads only. Include studies that you knew to be relevant before screening."""
     lead = access.member(request.user, project_id, Action.MANAGE)

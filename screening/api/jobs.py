@@ -8,7 +8,7 @@ from ninja import Field, Router, Schema
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers, one_of
+from screening.api.base import one_of
 from screening.forms.fields import Id
 from screening.models import Job
 from screening.services.core import jobs
@@ -24,12 +24,12 @@ class JobOut(Schema):
     message: Annotated[str, Field(description="What it is doing or waiting for, or why it failed")]
 
 
-@router.get("/projects/{project_id}/jobs/{job_id}", response=answers(JobOut))
+@router.get("/projects/{project_id}/jobs/{job_id}", response=JobOut)
 def get_job(request: HttpRequest, project_id: Id, job_id: Id) -> Job:
     return _job(request, project_id, job_id, Action.VIEW)
 
 
-@router.post("/projects/{project_id}/jobs/{job_id}/cancel", response=answers(JobOut))
+@router.post("/projects/{project_id}/jobs/{job_id}/cancel", response=JobOut)
 def cancel_job(request: HttpRequest, project_id: Id, job_id: Id) -> Job:
     job = _job(request, project_id, job_id, Action.MANAGE)
     jobs.cancel(job)
@@ -37,7 +37,7 @@ def cancel_job(request: HttpRequest, project_id: Id, job_id: Id) -> Job:
     return job
 
 
-@router.post("/projects/{project_id}/jobs/{job_id}/retry", response=answers(JobOut))
+@router.post("/projects/{project_id}/jobs/{job_id}/retry", response=JobOut)
 def retry_job(request: HttpRequest, project_id: Id, job_id: Id) -> Job:
     """Go on with a job that failed or was cancelled."""
     job = _job(request, project_id, job_id, Action.MANAGE)

@@ -8,12 +8,11 @@ from ninja import Field, Query, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers, one_of, page
+from screening.api.base import Page, Paging, one_of, page
 from screening.api.jobs import JobOut
 from screening.forms.fields import Id
 from screening.models import Member
-from screening.queries.language_model import answers as model_answers
-from screening.queries.language_model import shown, sight
+from screening.queries.language_model import answers, shown, sight
 from screening.rules.model_prompt import Answer
 from screening.services.language_model import choices, status, trial
 
@@ -89,13 +88,13 @@ class ModelShowing(Schema):
     shown_before_voting: Annotated[bool, Field(description="Logged, and stated in the report")]
 
 
-@router.get(_PATH, response=answers(LanguageModel))
+@router.get(_PATH, response=LanguageModel)
 def get_language_model(request: HttpRequest, project_id: Id) -> Any:
     """Leads only."""
     return status.of(_lead(request, project_id))
 
 
-@router.post(f"{_PATH}/trial", response=answers(LanguageModel, 202))
+@router.post(f"{_PATH}/trial", response={202: LanguageModel})
 def try_language_model(request: HttpRequest, project_id: Id, agreement: ModelAgreement) -> Any:
     """Leads only. It sends the question, the criteria, and the titles and abstracts of 20 citations."""
     lead = _lead(request, project_id)
@@ -103,7 +102,7 @@ def try_language_model(request: HttpRequest, project_id: Id, agreement: ModelAgr
     return Status(202, status.of(lead))
 
 
-@router.post(f"{_PATH}/trial/look", response=answers(LanguageModel))
+@router.post(f"{_PATH}/trial/look", response=LanguageModel)
 def look_at_model_trial(request: HttpRequest, project_id: Id) -> Any:
     """Leads only. See the trial's hidden answers. This is logged, and marks your later votes on those citations."""
     lead = _lead(request, project_id)
@@ -111,7 +110,7 @@ def look_at_model_trial(request: HttpRequest, project_id: Id) -> Any:
     return status.of(lead)
 
 
-@router.post(f"{_PATH}/on", response=answers(LanguageModel))
+@router.post(f"{_PATH}/on", response=LanguageModel)
 def turn_language_model_on(request: HttpRequest, project_id: Id, agreement: ModelAgreement) -> Any:
     """Leads only, after a trial. It sends every title and abstract, now and after each import."""
     lead = _lead(request, project_id)
@@ -119,7 +118,7 @@ def turn_language_model_on(request: HttpRequest, project_id: Id, agreement: Mode
     return status.of(lead)
 
 
-@router.post(f"{_PATH}/off", response=answers(LanguageModel))
+@router.post(f"{_PATH}/off", response=LanguageModel)
 def turn_language_model_off(request: HttpRequest, project_id: Id) -> Any:
     """Leads only. Its answers are kept."""
     lead = _lead(request, project_id)
@@ -127,7 +126,7 @@ def turn_language_model_off(request: HttpRequest, project_id: Id) -> Any:
     return status.of(lead)
 
 
-@router.post(f"{_PATH}/skipped", response=answers(LanguageModel, 202))
+@router.post(f"{_PATH}/skipped", response={202: LanguageModel})
 def reread_skipped(request: HttpRequest, project_id: Id) -> Any:
     """Leads only. Try again on the citations that it has skipped."""
     lead = _lead(request, project_id)
@@ -135,7 +134,7 @@ def reread_skipped(request: HttpRequest, project_id: Id) -> Any:
     return Status(202, status.of(lead))
 
 
-@router.patch(_PATH, response=answers(LanguageModel))
+@router.patch(_PATH, response=LanguageModel)
 def show_model_answers(request: HttpRequest, project_id: Id, change: ModelShowing) -> Any:
     """Leads only."""
     lead = _lead(request, project_id)
@@ -143,14 +142,14 @@ def show_model_answers(request: HttpRequest, project_id: Id, change: ModelShowin
     return status.of(lead)
 
 
-@router.get(f"{_PATH}/answers", response=answers(Page[ModelAnswer]))
+@router.get(f"{_PATH}/answers", response=Page[ModelAnswer])
 def list_model_answers(request: HttpRequest, project_id: Id, paging: Query[Paging], citation: Id | None = None) -> Any:
     """The answers for today's criteria that you may see. As a rule, you see one once you have voted."""
     member = access.member(request.user, project_id)
-    briefing = model_answers.current_briefing(member.project)
+    briefing = answers.current_briefing(member.project)
     if briefing is None:
         return {"count": 0, "items": []}
-    rows = sight.visible(member, model_answers.under(member.project, briefing)).order_by("citation")
+    rows = sight.visible(member, answers.under(member.project, briefing)).order_by("citation")
     if citation is not None:
         rows = rows.filter(citation=citation)
     return page(rows, paging, lambda on_page: shown.described(briefing, on_page))

@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers, page
+from screening.api.base import Page, Paging, page
 from screening.api.jobs import JobOut
 from screening.forms.fields import Id
 from screening.models import Chase, Citation, Job, Stage
@@ -65,26 +65,26 @@ class LinkCheck(Page[CitedPaper]):
     not_looked_up: int
 
 
-@router.post("/projects/{project_id}/chases", response=answers(JobOut, 202))
+@router.post("/projects/{project_id}/chases", response={202: JobOut})
 def start_chase(request: HttpRequest, project_id: Id, body: ChaseIn) -> Status[Job]:
     """Sends the included reports' DOIs and PMIDs to OpenAlex. What it finds then appears among the imports."""
     lead = access.member(request.user, project_id, Action.MANAGE)
     return Status(202, chasing.start(lead, body.stage, body.direction))
 
 
-@router.post("/projects/{project_id}/abstracts/fetch", response=answers(JobOut, 202))
+@router.post("/projects/{project_id}/abstracts/fetch", response={202: JobOut})
 def fetch_abstracts(request: HttpRequest, project_id: Id) -> Status[Job]:
     """Sends the PMIDs and DOIs of the citations that lack an abstract to PubMed and OpenAlex."""
     return Status(202, missing_abstracts.ask(access.member(request.user, project_id, Action.MANAGE)))
 
 
-@router.post("/projects/{project_id}/links/fetch", response=answers(JobOut, 202))
+@router.post("/projects/{project_id}/links/fetch", response={202: JobOut})
 def fetch_links(request: HttpRequest, project_id: Id) -> Status[Job]:
     """Sends every citation's DOI or PMID to OpenAlex, to learn what each cites."""
     return Status(202, looking_up.ask_for_links(access.member(request.user, project_id, Action.MANAGE)))
 
 
-@router.get("/projects/{project_id}/links", response=answers(LinkCheck))
+@router.get("/projects/{project_id}/links", response=LinkCheck)
 def check_links(request: HttpRequest, project_id: Id, paging: Query[Paging]) -> Any:
     """Citations that several included studies cite, but that are unread, excluded or short of a vote."""
     project = access.member(request.user, project_id).project
@@ -99,7 +99,7 @@ def check_links(request: HttpRequest, project_id: Id, paging: Query[Paging]) -> 
     }
 
 
-@router.get("/projects/{project_id}/missing-papers", response=answers(Page[MissingPaper]))
+@router.get("/projects/{project_id}/missing-papers", response=Page[MissingPaper])
 def list_missing_papers(
     request: HttpRequest, project_id: Id, paging: Query[Paging], requested: bool | None = None
 ) -> Any:
@@ -109,19 +109,19 @@ def list_missing_papers(
     return page(listed, paging, lambda rows: [_missing_paper(missing_papers.Paper(row, resolver)) for row in rows])
 
 
-@router.post("/projects/{project_id}/missing-papers/fetch", response=answers(JobOut, 202))
+@router.post("/projects/{project_id}/missing-papers/fetch", response={202: JobOut})
 def fetch_pdfs(request: HttpRequest, project_id: Id) -> Status[Job]:
     """Asks OpenAlex where each has a free copy, and downloads that."""
     return Status(202, open_access.ask(access.member(request.user, project_id, Action.MANAGE)))
 
 
-@router.post("/projects/{project_id}/missing-papers/automatic", response=answers(Automatic))
+@router.post("/projects/{project_id}/missing-papers/automatic", response=Automatic)
 def fetch_pdfs_automatically(request: HttpRequest, project_id: Id, body: Automatic) -> Automatic:
     open_access.set_automatic(access.member(request.user, project_id, Action.MANAGE), on=body.automatic)
     return body
 
 
-@router.post("/projects/{project_id}/missing-papers/requests", response=answers(Changed))
+@router.post("/projects/{project_id}/missing-papers/requests", response=Changed)
 def request_papers(request: HttpRequest, project_id: Id, body: Requests) -> Changed:
     member = access.member(request.user, project_id, Action.SCREEN)
     return Changed(changed=paper_requests.mark(member, body.citations, requested=body.requested))

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers
+from screening.api.base import Page, Paging
 from screening.api.language_model import ModelAnswer
 from screening.forms.fields import Id
 from screening.learning.settings import WOULD_KEEP
@@ -53,7 +53,7 @@ class ModelAccuracy(Schema):
     awaiting_second_look: Annotated[int, Field(description="Left out until that is done")]
 
 
-@router.get(f"{_PATH}/accuracy", response=answers(ModelAccuracy))
+@router.get(f"{_PATH}/accuracy", response=ModelAccuracy)
 def get_model_accuracy(request: HttpRequest, project_id: Id, briefing: Id | None = None) -> Any:
     """Leads only, and not found until the model has answered.
 
@@ -68,7 +68,7 @@ def get_model_accuracy(request: HttpRequest, project_id: Id, briefing: Id | None
     }
 
 
-@router.get(f"{_PATH}/differences", response=answers(Page[ModelAnswer]))
+@router.get(f"{_PATH}/differences", response=Page[ModelAnswer])
 def list_model_differences(
     request: HttpRequest,
     project_id: Id,

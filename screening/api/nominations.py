@@ -7,7 +7,7 @@ from ninja import Field, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers, one_of
+from screening.api.base import one_of
 from screening.forms.fields import Id
 from screening.queries.language_model.nominations import Among, offers
 from screening.services.language_model import nominations
@@ -35,13 +35,13 @@ class NominationChoice(Schema):
     among: Annotated[Among, one_of(Among)]
 
 
-@router.get(_PATH, response=answers(list[Nominations]))
+@router.get(_PATH, response=list[Nominations])
 def list_nominations(request: HttpRequest, project_id: Id) -> Any:
     """Leads only. It gives totals, so that no answer is seen before a vote. It is empty while the model is off."""
     return offers(access.member(request.user, project_id, Action.MANAGE).project)
 
 
-@router.post(_PATH, response=answers(list[Nominations], 202))
+@router.post(_PATH, response={202: list[Nominations]})
 def send_nominations(request: HttpRequest, project_id: Id, choice: NominationChoice) -> Any:
     """Leads only. Reviewers are assigned the nominees next, mixed with other citations."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -49,7 +49,7 @@ def send_nominations(request: HttpRequest, project_id: Id, choice: NominationCho
     return Status(202, offers(lead.project))
 
 
-@router.post(f"{_PATH}/withdraw", response=answers(list[Nominations]))
+@router.post(f"{_PATH}/withdraw", response=list[Nominations])
 def withdraw_nominations(request: HttpRequest, project_id: Id, choice: NominationChoice) -> Any:
     """Leads only. It calls off those that are yet to be read."""
     lead = access.member(request.user, project_id, Action.MANAGE)

@@ -8,7 +8,6 @@ from ninja import Field, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers
 from screening.api.citations import Note
 from screening.forms.fields import Id, Key, Text
 from screening.models import Stage
@@ -28,14 +27,14 @@ class NewNote(NoteText):
     key: Annotated[Key, Field(description="Any text of your own: a note sent twice with one key is kept once")] = ""
 
 
-@router.post("/projects/{project_id}/citations/{citation_id}/notes", response=answers(Note, 201))
+@router.post("/projects/{project_id}/citations/{citation_id}/notes", response={201: Note})
 def add_note(request: HttpRequest, project_id: Id, citation_id: Id, note: NewNote) -> Any:
     member = access.member(request.user, project_id, Action.SCREEN)
     get_object_or_404(pool.records(member.project), pk=citation_id)
     return Status(201, notes.add_note(member, citation_id, **note.model_dump()))
 
 
-@router.patch("/projects/{project_id}/notes/{note_id}", response=answers(Note))
+@router.patch("/projects/{project_id}/notes/{note_id}", response=Note)
 def edit_note(request: HttpRequest, project_id: Id, note_id: Id, change: NoteText) -> Any:
     """One of your own."""
     member = access.member(request.user, project_id, Action.SCREEN)
@@ -44,7 +43,7 @@ def edit_note(request: HttpRequest, project_id: Id, note_id: Id, change: NoteTex
     return note
 
 
-@router.post("/projects/{project_id}/notes/{note_id}/delete", response=answers(None, 204))
+@router.post("/projects/{project_id}/notes/{note_id}/delete", response={204: None})
 def delete_note(request: HttpRequest, project_id: Id, note_id: Id) -> Status[None]:
     """One of your own."""
     member = access.member(request.user, project_id, Action.SCREEN)

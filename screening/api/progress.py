@@ -9,7 +9,6 @@ from ninja import Field, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers
 from screening.forms.fields import Id, Text
 from screening.learning.settings import Assessment
 from screening.learning.votes import TeamAssessment
@@ -66,7 +65,7 @@ class Stop(Schema):
     reason: str
 
 
-@router.get("/projects/{project_id}/progress", response=answers(Progress))
+@router.get("/projects/{project_id}/progress", response=Progress)
 def get_progress(request: HttpRequest, project_id: Id) -> Any:
     member = access.member(request.user, project_id)
     progress = progress_of(member)
@@ -87,33 +86,33 @@ def get_progress(request: HttpRequest, project_id: Id) -> Any:
     }
 
 
-@router.get("/projects/{project_id}/model", response=answers(Run | None))
+@router.get("/projects/{project_id}/model", response=Run | None)
 def get_model(request: HttpRequest, project_id: Id) -> Any:
     """The retraining that the queue now follows, or null before the first."""
     return model_runs.last_run(access.member(request.user, project_id).project)
 
 
-@router.post("/projects/{project_id}/pause", response=answers(None, 204))
+@router.post("/projects/{project_id}/pause", response={204: None})
 def pause(request: HttpRequest, project_id: Id, pause: Pause) -> Status[None]:
     """Leads only. Assign no more unread citations, so that the last second votes can be given before a stop."""
     stop_control.pause(access.member(request.user, project_id, Action.MANAGE), paused=pause.paused)
     return Status(204, None)
 
 
-@router.post("/projects/{project_id}/stops", response=answers(Stop, 201))
+@router.post("/projects/{project_id}/stops", response={201: Stop})
 def stop(request: HttpRequest, project_id: Id, why: StopIn) -> Any:
     """Leads only. Stop title and abstract screening."""
     return Status(201, stop_control.stop(access.member(request.user, project_id, Action.MANAGE), why.reason))
 
 
-@router.get("/projects/{project_id}/stops/{stop_id}", response=answers(dict[str, Any]))
+@router.get("/projects/{project_id}/stops/{stop_id}", response=dict[str, Any])
 def get_stop_record(request: HttpRequest, project_id: Id, stop_id: Id) -> Any:
     """The record that `siftwell check-stop` recomputes."""
     member = access.member(request.user, project_id)
     return stop_control.record_for(member, get_object_or_404(member.project.stops, pk=stop_id))
 
 
-@router.post("/projects/{project_id}/resume", response=answers(None, 204))
+@router.post("/projects/{project_id}/resume", response={204: None})
 def resume(request: HttpRequest, project_id: Id) -> Status[None]:
     """Leads only."""
     stop_control.resume(access.member(request.user, project_id, Action.MANAGE))

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema, Status
 from accounts.models import User
 from screening import access, links
 from screening.access import Action
-from screening.api.base import Page, Paging, answers, page
+from screening.api.base import Page, Paging, page
 from screening.forms.fields import Id, Text
 from screening.learning.settings import DEFAULT_RULE, DEFAULT_STRATEGY, RULES, STRATEGIES
 from screening.learning.votes import SecondVotes
@@ -92,13 +92,13 @@ class InvitationOut(Schema):
     expires_at: datetime
 
 
-@router.get("/projects", response=answers(Page[ProjectOut]))
+@router.get("/projects", response=Page[ProjectOut])
 def list_projects(request: HttpRequest, paging: Query[Paging]) -> Any:
     members = access.memberships(request.user).prefetch_related("project__reasons").order_by("project")
     return page(members, paging, lambda found: [member.project for member in found])
 
 
-@router.post("/projects", response=answers(ProjectOut, 201))
+@router.post("/projects", response={201: ProjectOut})
 def create_project(request: HttpRequest, settings: Settings) -> Status[Project]:
     """You become its lead."""
     assert isinstance(request.user, User)  # `base.Token` saw to it
@@ -107,12 +107,12 @@ def create_project(request: HttpRequest, settings: Settings) -> Status[Project]:
     return Status(201, lead.project)
 
 
-@router.get("/projects/{project_id}", response=answers(ProjectOut))
+@router.get("/projects/{project_id}", response=ProjectOut)
 def get_project(request: HttpRequest, project_id: Id) -> Project:
     return access.member(request.user, project_id).project
 
 
-@router.patch("/projects/{project_id}", response=answers(ProjectOut))
+@router.patch("/projects/{project_id}", response=ProjectOut)
 def change_project(request: HttpRequest, project_id: Id, settings: Settings) -> Project:
     """Leads only. Each change is logged."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -120,13 +120,13 @@ def change_project(request: HttpRequest, project_id: Id, settings: Settings) -> 
     return lead.project
 
 
-@router.get("/projects/{project_id}/members", response=answers(Page[MemberOut]))
+@router.get("/projects/{project_id}/members", response=Page[MemberOut])
 def list_members(request: HttpRequest, project_id: Id, paging: Query[Paging]) -> Any:
     project = access.member(request.user, project_id).project
     return page(Member.objects.filter(project=project).select_related("user").order_by("id"), paging)
 
 
-@router.post("/projects/{project_id}/invitations", response=answers(InvitationOut, 201))
+@router.post("/projects/{project_id}/invitations", response={201: InvitationOut})
 def invite(request: HttpRequest, project_id: Id, invitation: InvitationIn) -> Status[InvitationOut]:
     """Leads only. The link admits one person."""
     lead = access.member(request.user, project_id, Action.MANAGE)

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Router, Schema
 
 from screening import access, downloads, report_files
-from screening.api.base import answers
 from screening.forms.fields import Id
 from screening.queries.reports import figures, methods_text, search_appendix
 from screening.services.living import retractions
@@ -55,7 +54,7 @@ class Report(Schema):
     searches: list[ReportedSearch]
 
 
-@router.get("/projects/{project_id}/report", response=answers(Report))
+@router.get("/projects/{project_id}/report", response=Report)
 def get_report(request: HttpRequest, project_id: Id) -> Any:
     member = access.member(request.user, project_id)
     retractions.ask_before_a_report(member.project)
@@ -71,7 +70,7 @@ def get_report(request: HttpRequest, project_id: Id) -> Any:
     }
 
 
-@router.get("/projects/{project_id}/report/{slug}", response=answers(None), openapi_extra=downloads.described(_FORMATS))
+@router.get("/projects/{project_id}/report/{slug}", response=None, openapi_extra=downloads.described(_FORMATS))
 def get_report_file(
     request: HttpRequest, project_id: Id, slug: ReportFile, format: ReportFormat = ""
 ) -> HttpResponseBase:

@@ -8,7 +8,6 @@ from ninja import Field, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers
 from screening.api.jobs import JobOut
 from screening.forms.fields import Id
 from screening.models import Index, Project
@@ -43,12 +42,12 @@ class Watch(Schema):
     watched: Annotated[bool, Field(description="Check again whenever someone opens the report")]
 
 
-@router.get("/projects/{project_id}/retractions", response=answers(Retractions))
+@router.get("/projects/{project_id}/retractions", response=Retractions)
 def get_retractions(request: HttpRequest, project_id: Id) -> Any:
     return _described(access.member(request.user, project_id).project)
 
 
-@router.post("/projects/{project_id}/retractions", response=answers(Retractions, 202))
+@router.post("/projects/{project_id}/retractions", response={202: Retractions})
 def check_retractions(request: HttpRequest, project_id: Id) -> Any:
     """Leads only. It sends the included reports' PMIDs and DOIs to PubMed and, if the site has a key, to OpenAlex."""
     project = access.member(request.user, project_id, Action.MANAGE).project
@@ -56,7 +55,7 @@ def check_retractions(request: HttpRequest, project_id: Id) -> Any:
     return Status(202, _described(project))
 
 
-@router.patch("/projects/{project_id}/retractions", response=answers(Retractions))
+@router.patch("/projects/{project_id}/retractions", response=Retractions)
 def watch_retractions(request: HttpRequest, project_id: Id, change: Watch) -> Any:
     """Leads only."""
     lead = access.member(request.user, project_id, Action.MANAGE)

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema, Status
 
 from screening import access, version_files
 from screening.access import Action
-from screening.api.base import Page, Paging, answers, page
+from screening.api.base import Page, Paging, page
 from screening.api.jobs import JobOut
 from screening.api.reports import ReportFile, ReportFormat
 from screening.forms.fields import Id, Text
@@ -49,20 +49,20 @@ class News(Schema):
     dropped_reports: list[int]
 
 
-@router.get("/projects/{project_id}/versions", response=answers(Page[Version]))
+@router.get("/projects/{project_id}/versions", response=Page[Version])
 def list_versions(request: HttpRequest, project_id: Id, paging: Query[Paging]) -> Any:
     """The latest first."""
     return page(access.member(request.user, project_id).project.versions.all(), paging)
 
 
-@router.post("/projects/{project_id}/versions", response=answers(JobOut, 202))
+@router.post("/projects/{project_id}/versions", response={202: JobOut})
 def freeze_version(request: HttpRequest, project_id: Id, version: NewVersion) -> Any:
     """Leads only. The version is listed once its job is done."""
     lead = access.member(request.user, project_id, Action.MANAGE)
     return Status(202, versions.start(lead, version.note, check_retractions=version.check_retractions))
 
 
-@router.patch("/projects/{project_id}/versions/{version_id}", response=answers(Version))
+@router.patch("/projects/{project_id}/versions/{version_id}", response=Version)
 def withdraw_version(request: HttpRequest, project_id: Id, version_id: Id, change: Withdrawal) -> Any:
     """Leads only. A withdrawn version can still be read, but no update builds on it."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -71,7 +71,7 @@ def withdraw_version(request: HttpRequest, project_id: Id, version_id: Id, chang
     return version
 
 
-@router.get("/projects/{project_id}/versions/{version_id}/news", response=answers(News))
+@router.get("/projects/{project_id}/versions/{version_id}/news", response=News)
 def get_version_news(request: HttpRequest, project_id: Id, version_id: Id) -> Any:
     """How the review differs now from that version."""
     project = access.member(request.user, project_id).project
@@ -80,7 +80,7 @@ def get_version_news(request: HttpRequest, project_id: Id, version_id: Id) -> An
     return vars(update.changes) | {"imports": update.imports}
 
 
-@router.get("/projects/{project_id}/versions/{version_id}/files/{slug}", response=answers(None))
+@router.get("/projects/{project_id}/versions/{version_id}/files/{slug}", response=None)
 def get_version_file(
     request: HttpRequest, project_id: Id, version_id: Id, slug: ReportFile, format: ReportFormat = ""
 ) -> HttpResponseBase:

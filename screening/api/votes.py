@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers, page
+from screening.api.base import Page, Paging, page
 from screening.api.citations import Citation, present
 from screening.errors import UserError
 from screening.forms.fields import Id, Key
@@ -46,7 +46,7 @@ class Conflict(Citation):
     seen: int
 
 
-@router.post("/projects/{project_id}/next", response=answers(NextCitations))
+@router.post("/projects/{project_id}/next", response=NextCitations)
 def next_citations(
     request: HttpRequest,
     project_id: Id,
@@ -58,7 +58,7 @@ def next_citations(
     return {"citations": present(member, assignment.assign(member, count, stage))}
 
 
-@router.post("/projects/{project_id}/citations/{citation_id}/votes", response=answers(None, 204))
+@router.post("/projects/{project_id}/citations/{citation_id}/votes", response={204: None})
 def vote(request: HttpRequest, project_id: Id, citation_id: Id, ballot: Ballot) -> Status[None]:
     """Cast, change, withdraw or undo your vote. It is on disk when the answer comes."""
     member = _member_for_citation(request, project_id, citation_id, Action.SCREEN)
@@ -69,7 +69,7 @@ def vote(request: HttpRequest, project_id: Id, citation_id: Id, ballot: Ballot) 
     return Status(204, None)
 
 
-@router.get("/projects/{project_id}/conflicts", response=answers(Page[Conflict]))
+@router.get("/projects/{project_id}/conflicts", response=Page[Conflict])
 def list_conflicts(request: HttpRequest, project_id: Id, paging: Query[Paging], stage: Stage = Stage.ABSTRACT) -> Any:
     """Conflicts and maybes."""
     member = access.member(request.user, project_id)
@@ -81,7 +81,7 @@ def list_conflicts(request: HttpRequest, project_id: Id, paging: Query[Paging], 
     return page(conflict_queries.unsettled(member.project, stage).values_list("id", flat=True), paging, with_seen)
 
 
-@router.post("/projects/{project_id}/citations/{citation_id}/resolution", response=answers(Citation))
+@router.post("/projects/{project_id}/citations/{citation_id}/resolution", response=Citation)
 def resolve(request: HttpRequest, project_id: Id, citation_id: Id, resolution: Resolution) -> Any:
     """Leads and adjudicators only."""
     member = _member_for_citation(request, project_id, citation_id, Action.RESOLVE)

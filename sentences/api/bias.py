@@ -7,7 +7,7 @@ from ninja import Field, Query, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers
+from screening.api.base import Page, Paging
 from screening.downloads import described, download
 from screening.forms.fields import Id, Text
 from screening.models import Member
@@ -94,13 +94,13 @@ class BiasAssessments(Page[BiasAssessment]):
     gaps: Annotated[list[BiasGap], Field(description="What studies that are done still lack, or have wrong")]
 
 
-@router.get("/projects/{project_id}/bias", response=answers(list[BiasTool]))
+@router.get("/projects/{project_id}/bias", response=list[BiasTool])
 def list_bias_tools(request: HttpRequest, project_id: Id) -> Any:
     member = access.member(request.user, project_id)
     return [_described(form) for form in bias.forms(member.project)]
 
 
-@router.post("/projects/{project_id}/bias", response=answers(BiasTool, 201))
+@router.post("/projects/{project_id}/bias", response={201: BiasTool})
 def add_bias_tool(request: HttpRequest, project_id: Id, new: NewBiasTool) -> Any:
     lead = access.member(request.user, project_id, Action.MANAGE)
     settings = {"name": new.name, "new_domains": "\n".join(new.domains)}
@@ -108,7 +108,7 @@ def add_bias_tool(request: HttpRequest, project_id: Id, new: NewBiasTool) -> Any
     return Status(201, _described(form))
 
 
-@router.get("/projects/{project_id}/bias/{form_id}/assessments", response=answers(BiasAssessments))
+@router.get("/projects/{project_id}/bias/{form_id}/assessments", response=BiasAssessments)
 def list_bias_assessments(
     request: HttpRequest, project_id: Id, form_id: Id, paging: Query[Paging], only: Query[OneOutcome]
 ) -> Any:
@@ -121,7 +121,7 @@ def list_bias_assessments(
 
 @router.get(
     "/projects/{project_id}/bias/{form_id}/files/{slug}",
-    response=answers(None),
+    response=None,
     openapi_extra=described([*files.KINDS, *downloads.TABLE_KINDS]),
 )
 def get_bias_file(

@@ -7,7 +7,6 @@ from ninja import Field, Query, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers
 from screening.forms.fields import Id, Text
 from sentences.queries import categories, evidence, studies
 from sentences.rules import mapping
@@ -45,7 +44,7 @@ class CategoryName(Schema):
     name: Text
 
 
-@router.get(_MAP, response=answers(EvidenceMap))
+@router.get(_MAP, response=EvidenceMap)
 def get_map(request: HttpRequest, project_id: Id, options: Query[MapOptions]) -> Any:
     """How many studies have each of the commonest interventions with each of the commonest outcomes."""
     member = access.member(request.user, project_id)
@@ -64,14 +63,14 @@ def get_map(request: HttpRequest, project_id: Id, options: Query[MapOptions]) ->
     }
 
 
-@router.post(_MAP + "/categories", response=answers(NamedCategory, 201))
+@router.post(_MAP + "/categories", response={201: NamedCategory})
 def name_category(request: HttpRequest, project_id: Id, given: CategoryName) -> Any:
     """Merge categories under a name, or rename one."""
     member = access.member(request.user, project_id, Action.SCREEN)
     return Status(201, merge(member, given.role, given.categories, given.name))
 
 
-@router.post(_MAP + "/categories/{category_id}/split", response=answers(None, 204))
+@router.post(_MAP + "/categories/{category_id}/split", response={204: None})
 def split_category(request: HttpRequest, project_id: Id, category_id: Id) -> Any:
     """Undo a merge or a renaming."""
     split(access.member(request.user, project_id, Action.SCREEN), category_id)

@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers
+from screening.api.base import Page, Paging
 from screening.api.searching import PublicationType, Search
 from screening.errors import UserError
 from screening.forms.fields import Id, Text
@@ -114,7 +114,7 @@ class Tags(Schema):
     sentences: list[Sentence]
 
 
-@router.get("/projects/{project_id}/evidence", response=answers(Studies), operation_id="sentences_api_list_evidence")
+@router.get("/projects/{project_id}/evidence", response=Studies, operation_id="sentences_api_list_evidence")
 def list_evidence(
     request: HttpRequest, project_id: Id, roles: Query[Roles], asked: Query[EvidenceFilters], paging: Query[Paging]
 ) -> Any:
@@ -138,14 +138,14 @@ def list_evidence(
     }
 
 
-@router.get(_STUDY, response=answers(Cells))
+@router.get(_STUDY, response=Cells)
 def get_cells(request: HttpRequest, project_id: Id, citation_id: Id) -> Any:
     """The cells of the study that a citation reports."""
     member = _member(request, project_id, citation_id, Action.VIEW)
     return _cells(studies.of(member, citation_id))
 
 
-@router.patch(_STUDY + "/cells/{column}", response=answers(Cells))
+@router.patch(_STUDY + "/cells/{column}", response=Cells)
 def change_cell(request: HttpRequest, project_id: Id, citation_id: Id, column: Column, change: CellChange) -> Any:
     """Give a role's `entries`, or the `value` of the design or sample size. The cell is then confirmed."""
     member = _member(request, project_id, citation_id, Action.SCREEN)
@@ -160,7 +160,7 @@ def change_cell(request: HttpRequest, project_id: Id, citation_id: Id, column: C
     return _cells(studies.of(member, citation_id))
 
 
-@router.post(_STUDY + "/cells/{column}/reset", response=answers(Cells))
+@router.post(_STUDY + "/cells/{column}/reset", response=Cells)
 def reset_cell(request: HttpRequest, project_id: Id, citation_id: Id, column: Column) -> Any:
     """Drop what reviewers gave for a cell, and show the prediction again."""
     member = _member(request, project_id, citation_id, Action.SCREEN)
@@ -168,9 +168,7 @@ def reset_cell(request: HttpRequest, project_id: Id, citation_id: Id, column: Co
     return _cells(studies.of(member, citation_id))
 
 
-@router.get(
-    "/projects/{project_id}/citations/{citation_id}/pico", response=answers(Tags), operation_id="sentences_api_get_pico"
-)
+@router.get("/projects/{project_id}/citations/{citation_id}/pico", response=Tags, operation_id="sentences_api_get_pico")
 def get_pico(request: HttpRequest, project_id: Id, citation_id: Id) -> Any:
     """A citation's sentences and phrases, with the team's corrections."""
     member = _member(request, project_id, citation_id, Action.VIEW)

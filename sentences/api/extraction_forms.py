@@ -9,7 +9,6 @@ from pydantic import ConfigDict, StringConstraints
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers
 from screening.errors import UserError
 from screening.forms.fields import Id
 from screening.models import Member
@@ -98,12 +97,12 @@ class Assigned(Schema):
     assignments: int
 
 
-@router.get("/projects/{project_id}/forms", response=answers(list[FormOut]))
+@router.get("/projects/{project_id}/forms", response=list[FormOut])
 def list_forms(request: HttpRequest, project_id: Id) -> Any:
     return access.member(request.user, project_id).project.study_forms.order_by("id")
 
 
-@router.post("/projects/{project_id}/forms", response=answers(FormOut, 201))
+@router.post("/projects/{project_id}/forms", response={201: FormOut})
 def create_form(request: HttpRequest, project_id: Id, new: NewForm) -> Any:
     """Set up the project's extraction form."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -117,7 +116,7 @@ def create_form(request: HttpRequest, project_id: Id, new: NewForm) -> Any:
     return Status(201, forms.create(lead, source, template=template, reviewers=new.reviewers))
 
 
-@router.patch("/projects/{project_id}/forms/{form_id}", response=answers(FormOut))
+@router.patch("/projects/{project_id}/forms/{form_id}", response=FormOut)
 def change_form(request: HttpRequest, project_id: Id, form_id: Id, change: FormChange) -> Any:
     lead = access.member(request.user, project_id, Action.MANAGE)
     form = finding.form(lead, form_id)
@@ -125,7 +124,7 @@ def change_form(request: HttpRequest, project_id: Id, form_id: Id, change: FormC
     return form
 
 
-@router.post("/projects/{project_id}/forms/{form_id}/questions", response=answers(definition.Field, 201))
+@router.post("/projects/{project_id}/forms/{form_id}/questions", response={201: definition.Field})
 def add_question(request: HttpRequest, project_id: Id, form_id: Id, new: NewQuestion) -> Any:
     lead, form = _editable(request, project_id, form_id)
     field = definition.Field(
@@ -137,7 +136,7 @@ def add_question(request: HttpRequest, project_id: Id, form_id: Id, new: NewQues
     return Status(201, forms.add_field(lead, form, field))
 
 
-@router.patch("/projects/{project_id}/forms/{form_id}/questions/{key}", response=answers(definition.Field))
+@router.patch("/projects/{project_id}/forms/{form_id}/questions/{key}", response=definition.Field)
 def change_question(request: HttpRequest, project_id: Id, form_id: Id, key: str, change: QuestionChange) -> Any:
     lead, form = _editable(request, project_id, form_id)
     edits = change.model_dump(exclude_none=True, exclude={"retired"})
@@ -149,7 +148,7 @@ def change_question(request: HttpRequest, project_id: Id, form_id: Id, key: str,
     return form.definition.field(key)
 
 
-@router.post("/projects/{project_id}/forms/{form_id}/outcomes", response=answers(definition.PlannedOutcome, 201))
+@router.post("/projects/{project_id}/forms/{form_id}/outcomes", response={201: definition.PlannedOutcome})
 def add_review_outcome(request: HttpRequest, project_id: Id, form_id: Id, new: NewOutcome) -> Any:
     """One of the review's outcomes, which then has the same name in every study."""
     lead, form = _editable(request, project_id, form_id)
@@ -157,14 +156,14 @@ def add_review_outcome(request: HttpRequest, project_id: Id, form_id: Id, new: N
     return Status(201, form.definition.outcomes[-1])
 
 
-@router.patch("/projects/{project_id}/forms/{form_id}/outcomes/{key}", response=answers(definition.PlannedOutcome))
+@router.patch("/projects/{project_id}/forms/{form_id}/outcomes/{key}", response=definition.PlannedOutcome)
 def change_review_outcome(request: HttpRequest, project_id: Id, form_id: Id, key: str, change: OutcomeChange) -> Any:
     lead, form = _editable(request, project_id, form_id)
     forms.change_outcome(lead, form, key, **change.model_dump(exclude_none=True))
     return form.definition.planned(key)
 
 
-@router.post("/projects/{project_id}/forms/{form_id}/assignments", response=answers(Assigned))
+@router.post("/projects/{project_id}/forms/{form_id}/assignments", response=Assigned)
 def assign_studies(request: HttpRequest, project_id: Id, form_id: Id, asked: Assignment) -> Any:
     """Share the free places on some studies evenly among some members."""
     lead = access.member(request.user, project_id, Action.MANAGE)

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, answers, one_of
+from screening.api.base import Page, Paging, one_of
 from screening.forms.fields import Id
 from screening.models import Member
 from sentences.forms.extraction.saving import SentAnswer, SentChanges
@@ -84,7 +84,7 @@ class ConsensusOut(Checked):
     differences: list[Difference]
 
 
-@router.get("/projects/{project_id}/forms/{form_id}/studies", response=answers(Page[ExtractedStudy]))
+@router.get("/projects/{project_id}/forms/{form_id}/studies", response=Page[ExtractedStudy])
 def list_extracted(request: HttpRequest, project_id: Id, form_id: Id, paging: Query[Paging]) -> Any:
     """Every included study, with the data that the team has settled on."""
     member = access.member(request.user, project_id)
@@ -98,40 +98,40 @@ def list_extracted(request: HttpRequest, project_id: Id, form_id: Id, paging: Qu
     return {"count": len(everything), "items": items}
 
 
-@router.post(f"{_STUDY}/sheet", response=answers(SheetOut))
+@router.post(f"{_STUDY}/sheet", response=SheetOut)
 def take_sheet(request: HttpRequest, project_id: Id, form_id: Id, citation_id: Id) -> Any:
     """Your own sheet on a study. It is made if the study has a place for you."""
     member, work = _study(request, project_id, form_id, citation_id, Action.SCREEN)
     return _sheet(member, assignment.take(member, work.form, work.id).pk)
 
 
-@router.get("/projects/{project_id}/sheets/{sheet_id}", response=answers(SheetOut))
+@router.get("/projects/{project_id}/sheets/{sheet_id}", response=SheetOut)
 def get_sheet(request: HttpRequest, project_id: Id, sheet_id: Id) -> Any:
     """If you are blind, a colleague's is not found until everyone has finished its study."""
     return _sheet(access.member(request.user, project_id), sheet_id)
 
 
-@router.patch("/projects/{project_id}/sheets/{sheet_id}", response=answers(SheetOut))
+@router.patch("/projects/{project_id}/sheets/{sheet_id}", response=SheetOut)
 def change_answers(request: HttpRequest, project_id: Id, sheet_id: Id, sent: SentChanges) -> Any:
     member, sheet = _sheet_to_change(request, project_id, sheet_id)
     return _sheet(member, sheet_id, sheets.save(member, sheet, sent.as_changes()))
 
 
-@router.post("/projects/{project_id}/sheets/{sheet_id}/finish", response=answers(SheetOut))
+@router.post("/projects/{project_id}/sheets/{sheet_id}/finish", response=SheetOut)
 def finish_sheet(request: HttpRequest, project_id: Id, sheet_id: Id, how: Finishing) -> Any:
     member, sheet = _sheet_to_change(request, project_id, sheet_id)
     sheets.finish(member, sheet, rest_not_reported=how.rest_not_reported)
     return _sheet(member, sheet_id)
 
 
-@router.post("/projects/{project_id}/sheets/{sheet_id}/reopen", response=answers(SheetOut))
+@router.post("/projects/{project_id}/sheets/{sheet_id}/reopen", response=SheetOut)
 def reopen_sheet(request: HttpRequest, project_id: Id, sheet_id: Id) -> Any:
     member, sheet = _sheet_to_change(request, project_id, sheet_id)
     sheets.reopen(member, sheet)
     return _sheet(member, sheet_id)
 
 
-@router.post("/projects/{project_id}/sheets/{sheet_id}/set-aside", response=answers(SheetSummary))
+@router.post("/projects/{project_id}/sheets/{sheet_id}/set-aside", response=SheetSummary)
 def set_sheet_aside(request: HttpRequest, project_id: Id, sheet_id: Id) -> Any:
     """Free its place on the study. Its answers are kept, and count again if its author is assigned the study."""
     member, sheet = _sheet_to_change(request, project_id, sheet_id)
@@ -139,26 +139,26 @@ def set_sheet_aside(request: HttpRequest, project_id: Id, sheet_id: Id) -> Any:
     return sheet
 
 
-@router.get(f"{_STUDY}/consensus", response=answers(ConsensusOut))
+@router.get(f"{_STUDY}/consensus", response=ConsensusOut)
 def get_consensus(request: HttpRequest, project_id: Id, form_id: Id, citation_id: Id) -> Any:
     """What the study's sheets differ on, and who said what."""
     return _consensus(_study(request, project_id, form_id, citation_id, Action.VIEW)[1])
 
 
-@router.patch(f"{_STUDY}/consensus", response=answers(ConsensusOut))
+@router.patch(f"{_STUDY}/consensus", response=ConsensusOut)
 def decide_differences(request: HttpRequest, project_id: Id, form_id: Id, citation_id: Id, sent: SentChanges) -> Any:
     member, work = _study(request, project_id, form_id, citation_id, Action.SCREEN)
     return _consensus(work, consensus.decide(member, work.form, work.id, sent.as_changes()))
 
 
-@router.post(f"{_STUDY}/consensus/agree", response=answers(ConsensusOut))
+@router.post(f"{_STUDY}/consensus/agree", response=ConsensusOut)
 def agree_consensus(request: HttpRequest, project_id: Id, form_id: Id, citation_id: Id) -> Any:
     member, work = _study(request, project_id, form_id, citation_id, Action.SCREEN)
     consensus.agree(member, work.form, work.id)
     return _consensus(work)
 
 
-@router.post(f"{_STUDY}/consensus/reopen", response=answers(ConsensusOut))
+@router.post(f"{_STUDY}/consensus/reopen", response=ConsensusOut)
 def reopen_consensus(request: HttpRequest, project_id: Id, form_id: Id, citation_id: Id) -> Any:
     member, work = _study(request, project_id, form_id, citation_id, Action.SCREEN)
     consensus.reopen(member, work.form, work.id)

@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Router, Schema
 
 from screening import access, downloads
-from screening.api.base import answers
 from screening.forms.fields import Id
 from sentences.formats.handover import files, revman
 from sentences.queries.handover import settled
@@ -36,7 +35,7 @@ class RevManCheck(Schema):
     interventions: Annotated[list[str], Field(description="And these")]
 
 
-@router.get("/projects/{project_id}/revman-check", response=answers(RevManCheck))
+@router.get("/projects/{project_id}/revman-check", response=RevManCheck)
 def check_for_revman(request: HttpRequest, project_id: Id) -> Any:
     """What RevMan's files would lack, and what must be mended before they can be had."""
     return revman.prepare(settled.review(access.member(request.user, project_id)))
@@ -44,7 +43,7 @@ def check_for_revman(request: HttpRequest, project_id: Id) -> Any:
 
 @router.get(
     "/projects/{project_id}/extracted/{slug}",
-    response=answers(None),
+    response=None,
     openapi_extra=downloads.described(offer.extension for offer in files.OFFERS.values()),
 )
 def export_extracted(request: HttpRequest, project_id: Id, slug: ExportName) -> HttpResponseBase:

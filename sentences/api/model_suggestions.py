@@ -7,7 +7,6 @@ from ninja import Field, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import answers
 from screening.api.jobs import JobOut
 from screening.forms.fields import Id
 from screening.models import Member
@@ -50,12 +49,12 @@ class SheetSuggestions(Schema):
     suggestions: list[SuggestedAnswers]
 
 
-@router.get(_CONSENT, response=answers(PaperConsentTerms))
+@router.get(_CONSENT, response=PaperConsentTerms)
 def get_paper_consent(request: HttpRequest, project_id: Id) -> Any:
     return paper_consent.terms(access.member(request.user, project_id).project)
 
 
-@router.patch(_CONSENT, response=answers(PaperConsentTerms))
+@router.patch(_CONSENT, response=PaperConsentTerms)
 def change_paper_consent(request: HttpRequest, project_id: Id, sent: PaperConsentTerms) -> Any:
     """To allow it, repeat the `host` and `model` that the papers would go to."""
     lead = access.member(request.user, project_id, Action.MANAGE)
@@ -66,19 +65,19 @@ def change_paper_consent(request: HttpRequest, project_id: Id, sent: PaperConsen
     return paper_consent.terms(lead.project)
 
 
-@router.get(_SUGGESTIONS, response=answers(SheetSuggestions))
+@router.get(_SUGGESTIONS, response=SheetSuggestions)
 def get_suggestions(request: HttpRequest, project_id: Id, sheet_id: Id) -> Any:
     """For your own sheet, once you have asked. The report then says that you saw them."""
     return _suggestions(*_own_sheet(request, project_id, sheet_id))
 
 
-@router.post(_SUGGESTIONS, response=answers(JobOut, 202))
+@router.post(_SUGGESTIONS, response={202: JobOut})
 def ask_for_suggestions(request: HttpRequest, project_id: Id, sheet_id: Id) -> Any:
     """Have the language model read the study's PDFs. What it has already read is not sent again."""
     return Status(202, suggesting.ask(*_own_sheet(request, project_id, sheet_id)))
 
 
-@router.post(f"{_SUGGESTIONS}/cancel", response=answers(SheetSuggestions))
+@router.post(f"{_SUGGESTIONS}/cancel", response=SheetSuggestions)
 def cancel_suggestions(request: HttpRequest, project_id: Id, sheet_id: Id) -> Any:
     member, sheet = _own_sheet(request, project_id, sheet_id)
     suggesting.cancel(member, sheet)
