@@ -1,14 +1,20 @@
 """What `benchmarks.extraction` builds and times. Import it once Django is set up."""
 
+import argparse
 import json
+import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from copy import copy
+from functools import partial
 from io import StringIO
 from itertools import cycle
+from statistics import median
 from typing import Any
 
 from django.core.management import call_command
 
+from benchmarks.scale_timings import p95, timed
 from screening.models import Citation, Member
 from sentences.models import Consensus, Sheet, StudyForm
 from sentences.rules.bias.tools import ROB2
@@ -17,10 +23,12 @@ from sentences.services import bias_tools
 from sentences.services.extraction import forms
 from tests import factories
 from tests.bias import helpers as assessing
-from tests.calls import get, post
+from tests.calls.base import get, post
 from tests.extraction import helpers
 from tests.handover.helpers import outcome
+from tests.routes import Call, Visitor, rolled_back
 
+LIMITS = {"page": 300, "export": 10_000}  # ms
 _MARK = "STUDY-NUMBER"  # stands in the first study's answers for what tells its copies apart
 _VALUES = {
     Kind.TEXT: f"An invented answer on study {_MARK}",
@@ -60,6 +68,33 @@ CALLS = {
         *(call for name in _FILES for call in get("handover_file", slug=name)),
     ],
 }
+
+
+def run(options: argparse.Namespace) -> None:
+    member, ids = build(options.studies, options.fields)
+    visitor = Visitor(member.user)
+    print(f"{'ms':70}{'p95':>8}{'CPU':>8}{'queries':>8}")
+    for group, calls in CALLS.items():
+        for call in calls:
+            query = [f"{key}={text}" for key, [text] in call.query.items()]
+            name = " ".join([call.key, call.path.get("slug", ""), *query])
+            if not re.search(options.only, name):
+                continue
+            send = partial(_send, visitor, call, ids)
+            if group == "page":
+                send()
+            samples = [timed(send) for _ in range(options.repeats if group == "page" else 1)]
+            cpu = median(sample.cpu for sample in samples)
+            verdict = "  over the limit" if p95(samples) > LIMITS[group] else ""
+            print(f"{group:8}{name:62}{p95(samples):8.0f}{cpu:8.0f}{samples[-1].queries:8}{verdict}", flush=True)
+
+
+def _send(visitor: Visitor, call: Call, ids: dict[str, int]) -> None:
+    with nullcontext() if call.method == "GET" else rolled_back():  # a page keeps what it caches
+        response = visitor.request(call, ids, {"host": "localhost"})
+        response.getvalue()
+    if response.status_code != 200:
+        raise SystemExit(f"{call} answered {response.status_code}.")
 
 
 def build(size: int, fields: int) -> tuple[Member, dict[str, int]]:

@@ -9,14 +9,12 @@ changes data is rolled back. On PostgreSQL, CPU time leaves out the database ser
 
 import argparse
 import multiprocessing
-import os
 from concurrent.futures import ProcessPoolExecutor
-from importlib import import_module
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
 from benchmarks import scratch
-from benchmarks.scale_timings import Sample, Timings
+from benchmarks.scale_timings import Timings, p95, set_up_site
 
 GROUPS = ("pages", "changes", "exports", "commands")
 
@@ -28,24 +26,12 @@ def measure(options: argparse.Namespace, size: int) -> Timings:
     if folder.exists() and not built.exists():
         raise SystemExit(f"{folder} was left half built. Delete it and try again.")
     database = scratch.address if built.exists() else scratch.create_database
-    os.environ.update(
-        DJANGO_SETTINGS_MODULE="screening.config.settings",
-        SIFTWELL_DATA_DIR=str(folder),
-        SIFTWELL_FILES_DIR="",
-        DATABASE_URL=database(options.postgres, f"siftwell_scale_{size}") if options.postgres else "",
-        REDIS_URL="",
-    )
-    import_module("screening.config.wsgi")  # set up as a web process is
+    set_up_site(folder, database(options.postgres, f"siftwell_scale_{size}") if options.postgres else "")
     from benchmarks import scale_cases
 
     if not built.exists():
         scale_cases.build(options.files, size, built)
     return scale_cases.run(options, built)
-
-
-def p95(samples: list[Sample]) -> float:
-    times = [sample.wall for sample in samples]
-    return quantiles(times, n=20, method="inclusive")[-1] if len(times) > 1 else times[0]
 
 
 def show(results: dict[int, Timings]) -> None:

@@ -4,7 +4,6 @@ import argparse
 import json
 import re
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -18,11 +17,10 @@ from urllib.parse import unquote, urlencode
 from django.conf import settings
 from django.core.cache import caches
 from django.core.management import call_command
-from django.db import connection
 from django.utils.module_loading import import_string
 
 from benchmarks import large_review, large_stages
-from benchmarks.scale_timings import Sample, Timings
+from benchmarks.scale_timings import Sample, Timings, timed
 from screening.models import Job, Member, Project
 from screening.queries import pool, remembered
 from screening.services.core import jobs
@@ -130,17 +128,8 @@ def run(options: argparse.Namespace, built: Path) -> Timings:
 def _timed(case: Case, *, forget: bool) -> Sample:
     if forget:
         caches[remembered.CACHE].clear()
-    queries = 0
-
-    def counted(execute: Callable[..., object], *arguments: object) -> object:
-        nonlocal queries
-        queries += 1
-        return execute(*arguments)
-
-    with case.around(), connection.execute_wrapper(counted):
-        wall, cpu = time.perf_counter(), time.process_time()
-        case.work()
-        return Sample(1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu), queries)
+    with case.around():
+        return timed(case.work)
 
 
 def _requests(ids: dict[str, Any]) -> Iterator[Case]:
