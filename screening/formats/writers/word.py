@@ -1,7 +1,7 @@
 """Headings, paragraphs and tables as a Word document.
 
-python-docx supplies the styles and the packaging. The body is written as XML and parsed once, since adding cells
-through the library takes minutes for a large review.
+python-docx supplies the styles and the packaging. The body is written as text, since for a large review adding cells
+through the library takes minutes, and moving parsed XML into its document takes seconds.
 """
 
 import io
@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
 
 A4 = (21.0, 29.7)  # centimetres
 MARGIN = 1.5
@@ -66,8 +67,6 @@ class Document:
     def to_bytes(self) -> bytes:
         import docx
         from docx.enum.section import WD_ORIENT
-        from docx.oxml import parse_xml
-        from docx.oxml.ns import nsdecls
         from docx.shared import Cm, Pt
 
         document = docx.Document()
@@ -88,12 +87,9 @@ class Document:
         page.page_width, page.page_height = map(Cm, sorted(A4, reverse=self.landscape))
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(MARGIN)
 
-        body = parse_xml(f"<w:body {nsdecls('w')}>{''.join(self.body)}</w:body>")
-        body.append(document.element.body.sectPr)  # the page's layout, which must come last
-        document.element.replace(document.element.body, body)
-        file = io.BytesIO()
-        document.save(file)
-        return file.getvalue()
+        blank = io.BytesIO()
+        document.save(blank)
+        return _with_body(blank, "".join(self.body))
 
 
 def write(title: str, note: str, columns: Mapping[str, float], rows: Iterable[Sequence[Cell]]) -> bytes:
@@ -118,6 +114,18 @@ def runs_xml(content: Cell, font: str = "", points: float = 0) -> str:
         properties = f"<w:rPr>{look}</w:rPr>" if look else ""
         parts.append(f"<w:r>{properties}{_TEXT}{text}</w:t></w:r>")
     return "".join(parts)
+
+
+def _with_body(blank: io.BytesIO, body: str) -> bytes:
+    """A copy of a blank document, with this XML at the start of its body."""
+    file = io.BytesIO()
+    with ZipFile(blank) as parts, ZipFile(file, "w", ZIP_DEFLATED) as copy:
+        for name in parts.namelist():
+            part = parts.read(name)
+            if name == "word/document.xml":
+                part = part.replace(b"<w:body>", f"<w:body>{body}".encode())
+            copy.writestr(name, part)
+    return file.getvalue()
 
 
 def _row_xml(cells: Sequence[Cell], widths: Sequence[int]) -> str:
