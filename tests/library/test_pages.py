@@ -7,6 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.models import Citation, Project, Source
+from screening.queries.search import library
+from screening.services.duplicates import merging
 from screening.services.projects import project_setup
 from screening.services.votes import notes
 from tests import factories
@@ -146,6 +148,18 @@ def test_undo_can_be_pressed_once_there_is_a_vote_to_undo(team, as_):
     vote(team.ann, row, "exclude")
     assert "disabled" not in undo_button(url("citation", row))
     assert "disabled" not in undo_button(reverse("history", args=[team.project.pk]))
+
+
+def test_a_tag_sent_from_a_copy_that_was_merged_meanwhile_waits_for_both_full_text_votes(team, rows, as_):
+    project_setup.change(team.lead, fulltext_reviewers=2)
+    for member in team.ann, team.bo:
+        vote(member, rows[0], "include")
+    merging.merge(team.lead, rows[0].pk, rows[1].pk)
+
+    as_(team.ann).post(url("citation_tag", rows[1]), {"text": "wrong dose"})
+
+    assert library.tag_names(team.ann) == ["wrong dose"]
+    assert library.tag_names(team.bo) == []
 
 
 def test_tags_and_a_missing_abstract_are_added(team, rows, listed, as_):

@@ -51,7 +51,7 @@ def details(request: HttpRequest, member: Member, citation_id: int) -> HttpRespo
 @require_POST
 @project_view(Action.SCREEN)
 def vote(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
-    citation = get_object_or_404(pool.records(member.project), pk=citation_id)
+    citation = deciding.citation_or_404(member, citation_id)
     form = VoteForm(request.POST)
     cleaned(form)
     ballot = form.ballot()
@@ -65,13 +65,13 @@ def vote(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse
         context = {"vote": restored or cast, "settled_by": final_decision, "saved": _saved(ballot)}
         return render(request, "screening/library/history_row.html", context | _for_voting(member))
     messages.success(request, f"{_saved(ballot)}.")
-    return redirect("citation", member.project_id, citation.duplicate_of_id or citation_id)
+    return redirect("citation", member.project_id, citation.pk)
 
 
 @require_POST
 @project_view(Action.SCREEN)
 def annotate(request: HttpRequest, member: Member, citation_id: int, change: str) -> HttpResponse:
-    citation = get_object_or_404(pool.records(member.project), pk=citation_id)
+    citation = deciding.citation_or_404(member, citation_id)
     text = cleaned(TextForm(request.POST))["text"]
     if change == "tag":
         notes.add_tag(member, citation_id, text, notes.blinded_stage(member.project, citation.abstract_state))
@@ -81,7 +81,7 @@ def annotate(request: HttpRequest, member: Member, citation_id: int, change: str
         corrections.paste_abstract(member, citation_id, text)
     if not request.accepts("text/html"):  # the reading page stays where it is
         return HttpResponse(status=204)
-    return redirect("citation", member.project_id, citation.duplicate_of_id or citation_id)
+    return redirect("citation", member.project_id, citation.pk)
 
 
 @project_view(Action.VIEW)

@@ -15,8 +15,9 @@ from screening.views.base import chosen, cleaned
 
 
 def citation_or_404(member: Member, citation_id: int) -> Citation:
-    get_object_or_404(pool.records(member.project), pk=citation_id)
-    return pool.main_copy(member.project, citation_id)
+    """If it has been merged since the page was opened, its main copy."""
+    citation = get_object_or_404(pool.records(member.project), pk=citation_id)
+    return citation.duplicate_of or citation
 
 
 def stage_of(request: HttpRequest, default: Stage = Stage.ABSTRACT) -> Stage:
