@@ -1,4 +1,4 @@
-"""What the commands `train-tagger` and `train-summary` share."""
+"""What the commands that train a tagger share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,12 +14,12 @@ def require_empty(folder: Path) -> None:
 
 
 @contextmanager
-def training_packages() -> Iterator[None]:
-    """Around the imports that need PyTorch, which an ordinary installation lacks."""
+def packages_of(extra: str) -> Iterator[None]:
+    """Around the imports that an ordinary installation lacks, such as PyTorch."""
     try:
         yield
     except ModuleNotFoundError as error:
-        raise UserError(f'{error.name} is missing. In the checkout, run: pip install ".[train]"') from error
+        raise UserError(f'{error.name} is missing. In the checkout, run: pip install ".[{extra}]"') from error
 
 
 def titles_and_abstracts(paths: list[Path]) -> Iterator[tuple[str, str]]:

@@ -23,6 +23,15 @@ class IdsField(forms.Field):
         return [IdField().clean(each) for each in value or ()]
 
 
+class DayInput(forms.DateInput):
+    """The browser's own picker, which takes a date in only this format."""
+
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
 class PastedField(forms.CharField):
     """Text copied from a PDF can hold NULs, which nobody can see to take out."""
 

@@ -1,4 +1,4 @@
-"""Attaching a PDF, and choosing a report."""
+"""Attaching a PDF, and choosing reports."""
 
 from django import forms
 
@@ -17,6 +17,10 @@ class ReportPairForm(forms.Form):
 class SharingForm(forms.Form):
     people = IdsField(required=False)
     citations = IdsField(required=False)
+
+
+class PapersForm(forms.Form):
+    citation = IdsField(label="Papers", error_messages={"required": "Tick at least one."})
 
 
 class PdfForm(forms.Form):

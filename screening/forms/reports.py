@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from screening.forms.fields import DayInput
 from screening.forms.projects.shared_edits import SharedEdits
 from screening.learning.settings import DEFAULT_STRATEGY, STRATEGIES
 from screening.models import Project
@@ -22,7 +23,7 @@ class UpdateForm(SharedEdits, forms.ModelForm):
             "previous_overlap": "If you screened it elsewhere, how many of its studies are included here too?",
         }
         help_texts = {"previous_finished_on": "What was included by the end of that day belongs to the earlier review."}
-        widgets = {"previous_finished_on": forms.DateInput({"type": "date"}, format="%Y-%m-%d")}
+        widgets = {"previous_finished_on": DayInput}
 
     def clean(self) -> dict[str, Any]:
         super().clean()

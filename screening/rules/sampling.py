@@ -1,4 +1,4 @@
-"""What a random sample of the unread citations says about them all. Web processes have no SciPy to ask."""
+"""What a random sample of the unread citations says about them all. `scipy.stats` is too heavy for a page."""
 
 from bisect import bisect_left
 from math import exp, lgamma

@@ -1,6 +1,7 @@
 """What every project page shares."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Concatenate
 
@@ -67,6 +68,15 @@ def chosen(request: HttpRequest, name: str, choices: Container[str], default: st
 def status_of(*shown: forms.BaseForm) -> int:
     """For a page that shows its forms' errors."""
     return 422 if any(form.errors for form in shown) else 200
+
+
+@contextmanager
+def errors_shown_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """If a service refuses what a form holds, the view goes on below this block, with the reason on the form."""
+    try:
+        yield
+    except UserError as error:
+        form.add_error(field, str(error))
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:

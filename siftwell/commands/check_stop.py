@@ -82,12 +82,11 @@ def run(arguments: Namespace) -> None:
     else:
         _describe(record, figures)
     if differences:
-        versions = f" It was made by engine version {record.engine_version}, and this is {VERSION}: check it with "
-        versions += f"Siftwell {record.siftwell_version}."
-        raise UserError(
-            f"The record does not match its own decisions: {'; '.join(differences.values())}."
-            + (versions if record.engine_version != VERSION else "")
-        )
+        problem = f"The record does not match its own decisions: {'; '.join(differences.values())}."
+        if record.engine_version != VERSION:
+            problem += f" It was made by engine version {record.engine_version}, and this is {VERSION}:"
+            problem += f" check it with Siftwell {record.siftwell_version}."
+        raise UserError(problem)
     if not arguments.json:
         verdict = "The rule was met." if rule_met else f"The rule was NOT met. The reason given: {record.reason}"
         print(f"\nThe record matches its decisions. {verdict}")

@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from screening.errors import UserError
 from sentences.tagger.paper.published import TABLES
 from sentences.tagger.training.corpora import read_piboso
+from siftwell.tagger_training import packages_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,11 +24,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    try:
+    with packages_of("reproduce"):
         from sentences.tagger.paper.features import Thesaurus
         from sentences.tagger.paper.report import reproduce
-    except ModuleNotFoundError as error:
-        raise UserError(f'{error.name} is missing. In the checkout, run: pip install ".[reproduce]"') from error
     from screening.learning import vocabulary
 
     abstracts = [abstract for abstract in read_piboso(arguments.corpus) if abstract.split == "train"]

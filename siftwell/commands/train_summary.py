@@ -7,7 +7,7 @@ from pathlib import Path
 from screening.errors import UserError
 from sentences.tagger import model_folder
 from sentences.tagger.training.labelled_trials import can_teach, find_trials
-from siftwell.tagger_training import require_empty, titles_and_abstracts, training_packages
+from siftwell.tagger_training import packages_of, require_empty, titles_and_abstracts
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> None:
             f"Only {len(trials)} of the labelled trials are in these exports, which is too few. "
             "Their text is not shipped: docs/tagger.md names the reviews that hold it."
         )
-    with training_packages():
+    with packages_of("train"):
         from sentences.tagger.pipeline import Tagger
         from sentences.tagger.training.summary_fitting import add_summary
     Tagger(arguments.model)  # refuses a folder that holds no model, before anything is copied

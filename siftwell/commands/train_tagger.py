@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from sentences.tagger.training.corpora import read_corrections, read_phrases, read_piboso
-from siftwell.tagger_training import require_empty, titles_and_abstracts, training_packages
+from siftwell.tagger_training import packages_of, require_empty, titles_and_abstracts
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
     development_phrases = read_phrases(arguments.phrases_dev)
     corrections = [example for path in arguments.corrections for example in read_corrections(path)]
     keep_out = read_phrases(arguments.phrases_test) if arguments.phrases_test else []
-    with training_packages():
+    with packages_of("train"):
         from sentences.tagger.training.curriculum import gather
         from sentences.tagger.training.labelled_trials import can_teach, find_trials
         from sentences.tagger.training.recipe import train

@@ -8,6 +8,7 @@ from django import forms
 
 from screening import formats
 from screening.formats.readers.databases import TOOLS
+from screening.forms.fields import DayInput
 from screening.forms.imports import earlier_decisions
 from screening.forms.projects.shared_edits import SharedEdits
 from screening.models import Source
@@ -47,9 +48,7 @@ class DetailsForm(forms.Form):
 
     database = forms.CharField(max_length=120, required=False, widget=forms.TextInput({"list": "databases"}))
     kind = forms.ChoiceField(label="Kind of source", choices=Source.Kind.choices, required=False)
-    searched_on = forms.DateField(
-        required=False, validators=[refuse_future], widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    )
+    searched_on = forms.DateField(required=False, validators=[refuse_future], widget=DayInput)
     query = forms.CharField(label="Search query", max_length=50_000, required=False, widget=forms.Textarea({"rows": 2}))
 
     def clean_kind(self) -> str:

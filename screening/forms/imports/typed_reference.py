@@ -4,7 +4,7 @@ from django import forms
 
 from screening.formats import Record
 from screening.formats.readers.fields import authors
-from screening.forms.fields import PastedField
+from screening.forms.fields import DayInput, PastedField
 from screening.forms.imports.files import refuse_future
 from screening.services.imports import typed_references
 
@@ -31,10 +31,7 @@ class ReferenceForm(forms.Form):
         widget=forms.TextInput({"list": "methods"}),
     )
     found_on = forms.DateField(
-        label="Found on, if not today",
-        required=False,
-        validators=[refuse_future],
-        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        label="Found on, if not today", required=False, validators=[refuse_future], widget=DayInput
     )
 
     def arguments(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 
-from screening.forms.fields import IdField
+from screening.forms.fields import DayInput, IdField
 from screening.forms.library.search import ANY, CitationSearchForm, ListForm
 from screening.models import Event, Member, Source, Stage
 from screening.models.citations import STATES
@@ -29,9 +29,7 @@ def _year(label: str) -> forms.IntegerField:
 def _date(label: str) -> forms.DateField:
     # The first and last days of the calendar overflow when they are converted from the user's time zone.
     limits = [MinValueValidator(date(1900, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
-    return forms.DateField(
-        label=label, required=False, validators=limits, widget=forms.DateInput(attrs={"type": "date"})
-    )
+    return forms.DateField(label=label, required=False, validators=limits, widget=DayInput)
 
 
 def _in_words(field: forms.BoundField, value: Any) -> str:

@@ -16,8 +16,8 @@ Field = RecordCorrection.Field
 LONGEST = {Field.TITLE: 2000, Field.AUTHORS: 200_000, Field.ABSTRACT: 50_000}
 YEARS = range(1000, 3000)
 _IDENTIFIERS = {
-    Field.DOI: (identifiers.doi, "A DOI looks like 10.1000/abc123."),
-    Field.PMID: (identifiers.pmid, "A PMID is a number of up to eight digits."),
+    Field.DOI: (identifiers.doi, "One looks like 10.1000/abc123."),
+    Field.PMID: (identifiers.pmid, "One is a number of up to eight digits."),
 }
 
 
@@ -34,7 +34,7 @@ def tidied(field: str, value: Any) -> Any:
     if field in _IDENTIFIERS:
         find, example = _IDENTIFIERS[field]
         if text and not find(text):
-            raise UserError(example)
+            raise UserError(f"“{text[:100]}” is not a {field.label}. {example}")
         return find(text)
     if len(text) > LONGEST[field]:
         raise UserError(f"The {field.label} can have at most {LONGEST[field]:,} characters.")

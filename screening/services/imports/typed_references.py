@@ -9,8 +9,9 @@ from django.utils.text import Truncator
 
 from screening import formats
 from screening.errors import UserError
-from screening.formats import clean, identifiers
+from screening.formats import clean
 from screening.models import Member, Source
+from screening.services.duplicates import corrections
 from screening.services.imports import sources
 
 FORMAT = "Typed in"
@@ -35,14 +36,10 @@ def add(lead: Member, record: formats.Record, found_by: str = "", found_on: date
 def _tidied(record: formats.Record) -> formats.Record:
     """A mistyped identifier is refused, since dropping it would hide a duplicate."""
     title = clean.squeeze(record.title)
-    doi = identifiers.doi(record.doi)
-    pmid = identifiers.pmid(record.pmid)
     if not title:
         raise UserError("Enter the reference's title.")
-    if record.doi and not doi:
-        raise UserError(f"“{record.doi}” is not a DOI. One looks like 10.1000/abc123.")
-    if record.pmid and not pmid:
-        raise UserError(f"“{record.pmid}” is not a PMID. One is a number of up to eight digits.")
+    doi = corrections.tidied("doi", record.doi)
+    pmid = corrections.tidied("pmid", record.pmid)
     if record.year is not None and clean.year(str(record.year)) != record.year:
         raise UserError(f"{record.year} is not a year of publication.")
     if record.url and not record.url.startswith(("http://", "https://")):

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from screening.access import Action
 from screening.downloads import download
-from screening.forms.paper_requests import PapersForm
+from screening.forms.fulltext import PapersForm
 from screening.models import Event, Member
 from screening.queries.fulltext import missing_papers
 from screening.queries.job_status import unfinished_job

@@ -22,7 +22,7 @@ from screening.queries.imports import sources as queries
 from screening.queries.stopping import totals
 from screening.services.core import storage
 from screening.services.imports import sources, typed_references
-from screening.views.base import cleaned, paged, project_view
+from screening.views.base import cleaned, errors_shown_on, paged, project_view
 
 
 @project_view(Action.VIEW)
@@ -102,11 +102,8 @@ def preview(request: HttpRequest, member: Member) -> HttpResponse:
 def add_reference(request: HttpRequest, member: Member) -> HttpResponse:
     form = ReferenceForm(request.POST or None)
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             typed_references.add(member, **form.arguments())
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, "Adding the reference. If the project has it already, it counts as a duplicate.")
             return redirect("imports", member.project_id)
     return render(request, "screening/imports/reference.html", {"form": form})

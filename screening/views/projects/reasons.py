@@ -7,23 +7,19 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from screening.access import Action
-from screening.errors import UserError
 from screening.forms.projects.reasons import ReasonsForm
 from screening.models import Member
 from screening.queries.votes.reasons import exclusions
 from screening.services.projects import reasons
-from screening.views.base import project_view, status_of
+from screening.views.base import errors_shown_on, project_view, status_of
 
 
 @project_view(Action.MANAGE)
 def page(request: HttpRequest, member: Member) -> HttpResponse:
     form = ReasonsForm(request.POST or None, member.project)
     if form.is_valid():
-        try:
+        with errors_shown_on(form):
             _save(member, form)
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, "Saved, and noted in the audit log.")
             return redirect(request.path)
     used = exclusions(member.project)

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from screening.errors import UserError
 from screening.forms.site import BackupPlanForm
 from screening.services.site.backup import daily, plan
+from screening.views.base import errors_shown_on
 from screening.views.site.admin import admin_view
 
 
@@ -20,11 +20,8 @@ def backups(request: HttpRequest) -> HttpResponse:
     if settings.BACKUP_DIR:
         del form.fields["folder"]
     if form.is_valid():
-        try:
+        with errors_shown_on(form, "folder"):
             plan.save(form.cleaned_data.get("folder", ""), form.cleaned_data["days"])
-        except UserError as error:
-            form.add_error("folder", str(error))
-        else:
             if plan.current().days:
                 daily.queue()  # shows at once whether the folder works
             messages.success(request, "Saved.")

@@ -17,7 +17,7 @@ from screening.queries import pool
 from screening.queries.search import library
 from screening.rules import boolean
 from screening.services.votes import known_studies
-from screening.views.base import cleaned, paged, project_view, status_of
+from screening.views.base import cleaned, errors_shown_on, paged, project_view, status_of
 
 MOST_FOUND = 20
 MOST_OFFERED = 30  # of the citations that share one identifier
@@ -35,7 +35,10 @@ class Question(NamedTuple):
 def studies(request: HttpRequest, member: Member) -> HttpResponse:
     """Pasting answers with the page itself, since the account of what was not found is too long for a message."""
     paste_form = TextForm(request.POST if request.method == "POST" else None)
-    pasted = _mark_pasted(member, paste_form)
+    pasted = None
+    if paste_form.is_valid():
+        with errors_shown_on(paste_form, "text"):
+            pasted = known_studies.mark_pasted(member, paste_form.cleaned_data["text"])
     form = SearchForm(request.GET)
     text = form.cleaned_data["q"] if form.is_valid() else ""
     found = library.matches(member, library.Filters(q=text)).values_list("id", flat=True)
@@ -56,16 +59,6 @@ def studies(request: HttpRequest, member: Member) -> HttpResponse:
         "is_empty": not pool.records(member.project).exists(),
     }
     return render(request, "screening/library/known.html", context, status=status_of(form, paste_form))
-
-
-def _mark_pasted(lead: Member, form: TextForm) -> known_studies.Pasted | None:
-    if not form.is_valid():
-        return None
-    try:
-        return known_studies.mark_pasted(lead, form.cleaned_data["text"])
-    except UserError as error:
-        form.add_error("text", str(error))
-        return None
 
 
 def _questions(member: Member, shared: dict[str, list[int]]) -> list[Question]:
