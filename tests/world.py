@@ -241,10 +241,11 @@ def _imports(lead, rows):
     common = {"created_by": lead, "name": HOSTILE, "query": HOSTILE, "error": HOSTILE}
     Source.objects.filter(project=project).update(**common, rejections=[{"line": 1, "reason": HOSTILE}])
     file = ContentFile(b"".join(formats.write([_record("unread")], "csv")))
+    stored = default_storage.save(project.folder("imports", "failed.csv"), file)
     return {
         "pair": project.duplicate_pairs.create(first=rows["doubtful"], second=rows["similar"], reason=HOSTILE).pk,
         "source": rows["citation"].source_id,
-        "failed_import": project.sources.create(status="failed", **common).pk,
+        "failed_import": project.sources.create(status="failed", file=stored, **common).pk,
         "undone_import": project.sources.create(status="undone", **common).pk,
         "draft": sources.upload(lead, file, f"{HOSTILE}.csv").pk,
         "search": search.pk,
