@@ -7,9 +7,8 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from screening.access import Action
-from screening.errors import UserError
 from screening.models import Member
-from screening.views.base import cleaned, paged, project_view, status_of
+from screening.views.base import cleaned, errors_shown_on, paged, project_view, status_of
 from sentences.forms.evidence import CategoryNameForm, CategorySearchForm
 from sentences.queries.categories import listed
 from sentences.rules.categories import MAP_ROLES
@@ -27,16 +26,13 @@ def map_categories(request: HttpRequest, member: Member) -> HttpResponse:
 @project_view(Action.SCREEN)
 def name_category(request: HttpRequest, member: Member) -> HttpResponse:
     naming = CategoryNameForm(request.POST)
-    if not naming.is_valid():
-        return _page(request, member, naming)
-    given = naming.cleaned_data
-    try:
-        category = categories.merge(member, given["role"], given["categories"], given["name"])
-    except UserError as error:
-        naming.add_error("name", str(error))
-        return _page(request, member, naming)
-    messages.success(request, f"The map now shows “{category.name}”.")
-    return _back(request, member)
+    if naming.is_valid():
+        given = naming.cleaned_data
+        with errors_shown_on(naming, "name"):
+            category = categories.merge(member, given["role"], given["categories"], given["name"])
+            messages.success(request, f"The map now shows “{category.name}”.")
+            return _back(request, member)
+    return _page(request, member, naming)
 
 
 @require_POST

@@ -79,7 +79,7 @@ def test_an_effect_is_asked_of_each_arm_but_the_control():
     assert [each.arm for each in outcome.results] == ["a"]
 
 
-@pytest.mark.parametrize(("measure", "label"), [("OR", "SE of the logarithm"), ("MD", "SE")])
+@pytest.mark.parametrize(("measure", "label"), [("OR", "SE of the log"), ("MD", "SE")])
 def test_the_form_says_which_standard_error_an_effect_needs(measure, label):
     [row] = outline.groups(TRIAL_FORM, answers("effect_se", measure=measure))[-1].rows
     assert [question.field.label for question in row.questions] == ["Estimate", label]

@@ -61,7 +61,7 @@ def test_results_keep_the_papers_figures_beside_the_converted_ones():
 
 def test_a_ratios_standard_error_is_said_to_be_that_of_its_logarithm():
     trial = study("Ade", outcome("1", "Death", "effect_se", {"measure": "OR"}, a=(0.8, 0.1)))
-    assert rows(document("results", review(trial)).tables[0])[1][3] == "Odds ratio 0.8 (SE of the logarithm 0.1)"
+    assert rows(document("results", review(trial)).tables[0])[1][3] == "Odds ratio 0.8 (SE of the log 0.1)"
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

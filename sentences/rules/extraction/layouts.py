@@ -75,7 +75,7 @@ MEASURES = {
 }
 RATIOS = {"RR", "OR", "HR", "IRR"}  # these are analysed as logarithms
 USUAL_LEVEL = 95.0
-_SE_OF_LOGARITHM = CELLS["se"].model_copy(update={"label": "SE of the logarithm"})
+_SE_OF_LOGARITHM = CELLS["se"].model_copy(update={"label": "SE of the log"})
 
 
 def cell_field(key: str, measure: str) -> Field:

@@ -26,9 +26,9 @@ def _ask(key: str, label: str, kind: Kind = Kind.TEXT, guidance: str = "", optio
     return Field(key=key, label=label, kind=kind, guidance=guidance, optional=optional)
 
 
-def _choose(key: str, label: str, choices: list[str], kind: Kind = Kind.CHOICE, guidance: str = "") -> Field:
+def _choose(key: str, label: str, choices: list[str], kind: Kind = Kind.CHOICE) -> Field:
     offered = tuple(Choice(key=choice, label=choice) for choice in choices)
-    return Field(key=key, label=label, kind=kind, choices=offered, guidance=guidance)
+    return Field(key=key, label=label, kind=kind, choices=offered)
 
 
 def _design(*keys: str) -> Field:

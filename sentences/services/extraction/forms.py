@@ -133,5 +133,5 @@ def edit(lead: Member, form: StudyForm, summary: str, change: Callable[[Definiti
 
 
 def _log(lead: Member, form: StudyForm, summary: str) -> None:
-    detail: dict[str, Any] = {"purpose": form.purpose, "reviewers": form.reviewers}
-    audit_log.record(lead.project, lead, Event.Kind.EXTRACTION, f"{form.name}: {summary}", **detail)
+    summary = f"{form.name}: {summary}"
+    audit_log.record(lead.project, lead, Event.Kind.EXTRACTION, summary, purpose=form.purpose, reviewers=form.reviewers)

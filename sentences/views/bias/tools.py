@@ -8,9 +8,8 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from screening.access import Action
-from screening.errors import UserError
 from screening.models import Member
-from screening.views.base import project_view, status_of
+from screening.views.base import errors_shown_on, project_view, status_of
 from sentences.forms.bias import NewToolForm, ToolForm
 from sentences.queries import bias
 from sentences.rules.bias.tools import TOOLS
@@ -25,13 +24,10 @@ def add(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         tool = TOOLS[given["tool"]]
-        try:
+        with errors_shown_on(form):
             added = bias_tools.add(
                 member, tool, form.settings(), per_result=given["per_result"], reviewers=given["reviewers"]
             )
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(
                 request, f"{added.name} is ready. Add your own guidance and questions, or start assessing."
             )
@@ -48,14 +44,11 @@ def edit(request: HttpRequest, member: Member, form_id: int) -> HttpResponse:
     form = ToolForm(sent, tool, study_form.reviewers, offered, study_form.definition.outcomes)
     if form.is_valid():
         edits = form.edits()
-        try:
+        with errors_shown_on(form):
             with transaction.atomic():
                 bias_tools.change(member, study_form, form.settings(), edits.get("outcomes"))
                 if "reviewers" in edits:
                     forms.set_reviewers(member, study_form, edits["reviewers"])
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, "Saved. Every answer that was already given is kept.")
             return redirect("edit_bias_tool", member.project_id, form_id)
     context = {"form": form, "study_form": study_form, "tool": tool, "lists_outcomes": bool(offered)}

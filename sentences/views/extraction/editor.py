@@ -10,10 +10,9 @@ from django.views.decorators.http import require_POST
 from more_itertools import map_reduce
 
 from screening.access import Action
-from screening.errors import UserError
 from screening.models import Member
 from screening.rules.wording import counted
-from screening.views.base import cleaned, project_view, status_of
+from screening.views.base import cleaned, errors_shown_on, project_view, status_of
 from sentences.forms.extraction.editor import OutcomeForm, QuestionForm, ReviewersForm, SetUpForm, SourceForm
 from sentences.models import StudyForm
 from sentences.queries.extraction import finding, progress
@@ -47,12 +46,13 @@ def edit_form(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         return _back_to_editor(member, _act(request, member, form))
     definition = form.definition
+    removed = [(field.label, f"restore {field.key}") for field in definition.fields if field.retired]
+    removed += [(each.name, f"restore_outcome {each.key}") for each in definition.outcomes if each.retired]
     context = {
         "form": form,
         "sections": _sections(definition),
         "outcomes": [(each, LAYOUTS[each.layout].label) for each in definition.outcomes if not each.retired],
-        "removed": [field for field in definition.fields if field.retired],
-        "removed_outcomes": [each for each in definition.outcomes if each.retired],
+        "removed": removed,
         "sources": SourceForm(member=member),
     }
     return render(request, "sentences/extraction/editor.html", context)
@@ -77,14 +77,12 @@ def edit_question(request: HttpRequest, member: Member) -> HttpResponse:
         raise Http404
     editor = QuestionForm(request.POST or None, question, is_new=is_new)
     if editor.is_valid():
-        try:
+        with errors_shown_on(editor):
             if is_new:
                 question = forms.add_field(member, form, question.model_copy(update=editor.changes()))
             else:
                 forms.change_field(member, form, question.key, **editor.changes())
             return _back_to_editor(member, question.key)
-        except UserError as error:
-            editor.add_error(None, str(error))
     sections = dict.fromkeys(field.section for field in form.definition.asked(Scope.STUDY))
     context = {"form": form, "editor": editor, "is_new": is_new, "sections": sections}
     return render(request, "sentences/extraction/edit_question.html", context, status=status_of(editor))
@@ -101,14 +99,12 @@ def edit_outcome(request: HttpRequest, member: Member) -> HttpResponse:
     if form.definition.outcome_word == "test":
         editor.fields["layout"].initial = "two_by_two"
     if editor.is_valid():
-        try:
+        with errors_shown_on(editor, "name"):
             if outcome:
                 forms.change_outcome(member, form, outcome.key, **editor.edits())
             else:
                 forms.add_outcome(member, form, **editor.cleaned_data)
             return _back_to_editor(member, "outcomes")
-        except UserError as error:
-            editor.add_error("name", str(error))
     context = {"form": form, "editor": editor, "is_new": outcome is None}
     return render(request, "sentences/extraction/edit_outcome.html", context, status=status_of(editor))
 
