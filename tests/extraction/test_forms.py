@@ -1,5 +1,7 @@
 """Setting up a form, copying it, and changing it in the middle of a review."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -227,3 +229,19 @@ def test_a_review_outcome_is_renamed_in_every_study(team, form, study):
     fill(team.ann, form, study, trial() | {"outcome/o/planned": "mortality"})
     forms.change_outcome(team.lead, form, "mortality", name="All-cause mortality", retired=True)
     assert agreed_study(form, study).data.outcomes[0].name == "All-cause mortality"
+
+
+def test_the_editor_brings_back_a_removed_question_and_outcome(team, form, as_):
+    forms.add_outcome(team.lead, form, "Pain", "mean_sd")
+    before = form.definition
+    client = as_(team.lead)
+    editor = reverse("edit_form", args=[team.project.pk])
+    for action in ("remove age", "remove_outcome pain"):
+        client.post(editor, {"do": action})
+
+    offered = re.findall(r'value="(restore[^"]+)"', client.get(editor).text)
+    assert offered == ["restore age", "restore_outcome pain"]
+    for action in offered:
+        client.post(editor, {"do": action})
+    form.refresh_from_db()
+    assert form.definition == before
