@@ -29,7 +29,7 @@ from accounts.models import User
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not admission.begin_setup(request, token):
-        raise Http404
+        return render(request, "account/signup_closed.html", {"lapsed": True}, status=404)
     return redirect("account_signup")
 
 

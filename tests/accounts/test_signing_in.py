@@ -44,11 +44,14 @@ def test_only_the_first_start_link_makes_the_admin_even_on_an_open_site(db, clie
     settings.SIGNUP = "open"
     assert "You need an invitation" in sign_up(Client(), "early").text
     link = admission.setup_path()
-    client.get(link)
+    assert "This site has no accounts yet." in client.get("/accounts/login/").text
+    assert "you will be the admin" in client.get(link, follow=True).text
     sign_up(client, "first")
     sign_up(Client(), "second")
     assert list(User.objects.order_by("id").values_list("name", "is_admin")) == [("First", True), ("Second", False)]
-    assert Client().get(link).status_code == 404
+    used = Client().get(link)
+    assert used.status_code == 404
+    assert "This link has been used" in used.text
 
 
 @pytest.mark.parametrize("kind", ["project", "site"])
