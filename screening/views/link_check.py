@@ -12,6 +12,7 @@ from screening.queries.job_status import unfinished_job
 from screening.rules.consensus import State
 from screening.services.core import outside_services
 from screening.services.lookups import looking_up
+from screening.services.votes import second_looks
 from screening.views.base import paged, project_view
 
 
@@ -20,12 +21,13 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     shown = paged(request, lookups.cited_by_includes(project))
     rows = lookups.with_citations(project, list(shown))
+    referrals = second_looks.latest(project, [citation.pk for citation, _ in rows]) if member.leads else {}
     context = {
         "has_key": outside_services.has_openalex_key(),
         "coverage": lookups.coverage(project),
         "job": unfinished_job(project, "fetch_links"),
         "page": shown,
-        "rows": rows,
+        "rows": [(citation, studies, referrals.get(citation.pk)) for citation, studies in rows],
         "may_send": member.leads and any(citation.abstract_state == State.EXCLUDED for citation, _ in rows),
     }
     return render(request, "screening/stop/links.html", context)

@@ -50,6 +50,18 @@ def test_unread_and_excluded_citations_that_several_includes_cite_are_listed(tea
     assert "Cited by 3 included studies" in page(lead, "link_check", team.project).text
 
 
+def test_a_lead_who_sends_an_exclusion_from_the_list_comes_back_to_it_and_sees_that(team, as_, rows):
+    include(team.ann, rows[1], rows[2])
+    vote(team.ann, rows[5], "exclude")
+    fetch(team)
+    lead = as_(team.lead)
+    text = press(lead, "send_second_look", team.project, **{"citation": rows[5].pk, "from": "links"}).text
+    assert "Cited by 2 included studies" in text
+    assert "Sent to the team" in text
+    vote(team.bo, assignment.assign(team.bo)[0], "exclude")
+    assert "Looked at again" in page(lead, "link_check", team.project).text
+
+
 def test_two_reports_of_one_study_and_a_report_excluded_at_full_text_do_not_count(team, rows):
     include(team.ann, rows[1], rows[2], rows[3])
     fetch(team)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from screening.errors import UserError
 from screening.learning.votes import SecondVotes
-from screening.models import Citation, Event, Insight, Member, Referral, Stage, Vote
+from screening.models import Citation, Event, Insight, Member, Project, Referral, Stage, Vote
 from screening.queries import pool
 from screening.queries.votes import open_work
 from screening.rules.consensus import Decision, State
@@ -33,14 +33,19 @@ def surprises(member: Member, insight: Insight) -> list[Surprise]:
         citation__in=citations, stage=Stage.ABSTRACT, is_current=True, decision=Decision.EXCLUDE
     )
     votes = votes.select_related("member").order_by("id")
-    sent = project.referrals.filter(kind=Referral.Kind.SECOND_LOOK, citation__in=citations).select_related("member")
-    referrals = {referral.citation_id: referral for referral in sent.order_by("id")}
+    referrals = latest(project, citations)
     found = []
     for pk in shown:
         if pk in citations:
             excluded_by = dict.fromkeys(vote.member for vote in votes if vote.citation_id == pk)
             found.append(Surprise(citations[pk], list(excluded_by), referrals.get(pk)))
     return found
+
+
+def latest(project: Project, citation_ids: Collection[int]) -> dict[int, Referral]:
+    """By citation, the last second look that it was sent for."""
+    sent = project.referrals.filter(kind=Referral.Kind.SECOND_LOOK, citation__in=citation_ids)
+    return {referral.citation_id: referral for referral in sent.select_related("member").order_by("id")}
 
 
 def send(lead: Member, citation_ids: Collection[int], reviewer_id: int | None = None) -> int:

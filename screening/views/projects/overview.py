@@ -83,6 +83,8 @@ def send_second_look(request: HttpRequest, member: Member) -> HttpResponse:
     if sent < len(asked["citation"]):
         message += " The rest were not sent: nobody gets a citation they have voted on."
     messages.success(request, message)
+    if request.POST.get("from") == "links":
+        return redirect("link_check", member.project_id)
     return redirect(reverse("overview", args=[member.project_id], query={"tab": "second-look"}))
 
 
