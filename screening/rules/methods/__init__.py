@@ -81,6 +81,10 @@ class Facts:
     under_concern: int
     retraction_check: retraction_checks.Checked
 
+    @property
+    def is_stopped(self) -> bool:
+        return any(stop.in_force for stop in self.stops)
+
 
 def write(facts: Facts) -> tuple[str, list[str]]:
     """The text, with a blank line between its paragraphs, and its references in the order cited."""
@@ -122,7 +126,10 @@ def _screening(facts: Facts) -> Iterator[str]:
 def _full_texts(facts: Facts) -> Iterator[str]:
     """What screening left, and who judged it."""
     count = facts.flow.count
-    yield stops.left_unscreened(facts.stops, count("unread"))
+    if not count("unread"):
+        yield "No record was left unscreened."
+    elif facts.is_stopped:
+        yield f"We left {counted(count('unread'), 'record')} unscreened."
     if count("screened"):
         missing = f", of which {count('not_retrieved'):,} could not be retrieved" if count("not_retrieved") else ""
         yield f"Of {counted(count('screened'), 'record')} screened, we excluded {or_none(count('excluded'))}"
@@ -140,6 +147,8 @@ def _outcome(facts: Facts) -> Iterator[str]:
 
 
 def _left_to_do(facts: Facts) -> Iterator[str]:
+    if facts.flow.count("unread") and not facts.is_stopped:
+        yield f"[Unfinished: {counted(facts.flow.count('unread'), 'record')} still to be screened.]"
     if facts.flow.undecided:
         yield f"[Unfinished: {counted(facts.flow.undecided, 'citation')} still to be decided.]"
     undated = [source.name for source in facts.sources if not source.last_searched]

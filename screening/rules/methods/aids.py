@@ -73,7 +73,7 @@ def _duplicate_detection(found: Duplicates) -> Iterator[Aid]:
     decision = f"The rules merged {counted(found.merged, 'record')} on import." if found.merged else ""
     if found.doubtful:
         pairs = counted(found.doubtful, "doubtful pair")
-        decision += f" Of {pairs} that were left to a person, we compared {or_none(found.compared)}."
+        decision += f" Of {pairs} left to a person, we compared {or_none(found.compared)}."
     yield Aid(
         name="Duplicate detection, by fixed rules",
         version=_siftwell(found.versions),

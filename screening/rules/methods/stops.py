@@ -91,14 +91,6 @@ def reopening(stop: Stop) -> str:
     return f"Screening was then reopened because {reason}."
 
 
-def left_unscreened(stops: Sequence[Stop], unread: int) -> str:
-    if not unread:
-        return "No record was left unscreened."
-    if any(stop.in_force for stop in stops):
-        return f"We left {counted(unread, 'record')} unscreened."
-    return f"[Unfinished: {counted(unread, 'record')} still to be screened.]"
-
-
 def _rule(settings: StopSettings, *, changed: bool) -> Iterator[str]:
     recall = exact_percent(settings.recall_target)
     confidence = exact_percent(settings.confidence)
