@@ -16,8 +16,8 @@ _LOOKS: list[tuple[Tone, Stroke]] = [
     ("maybe", "dashed"),
 ]
 _CURVES = {
-    "found": ("Found", "Included studies among the citations labelled"),
-    "yields": ("Yield", "Included studies that a person gets to see"),
+    "found": ("Found", "The share of the included studies that have been read"),
+    "yields": ("Yield", "The share of the included studies that a person sees"),
     "burdens": ("Burden", "The share of the citations that a person reads"),
 }
 _KEY = "Each line is the mean of the runs, and its band is their range. A vertical line marks each stop."
@@ -52,7 +52,7 @@ def charts(runs: list[Run]) -> list[Chart]:
                 Axis("Citations labelled"),
                 Axis(title, percent=True, top=1),
                 [_series(part, label, own, look) for (label, own), look in looks],
-                note=f"{meaning}, had labelling stopped at each point. {_KEY}",
+                note=f"{meaning}, if screening had stopped at each point. {_KEY}",
                 caveat=_FLAGGED_TOO if counts_flagged and part == "yields" else "",
             )
         )

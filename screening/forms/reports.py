@@ -60,15 +60,21 @@ class UpdateForm(SharedEdits, forms.ModelForm):
 
 class SimulationForm(forms.Form):
     file = forms.FileField(
-        label="A labelled review",
+        label="File of a finished review",
         required=False,
-        help_text="Any importable file with a decision for every record. Leave it empty to replay this project.",
+        help_text="Any file that Siftwell can import, with a decision such as 1 or 0 for every record.",
     )
     label_column = forms.CharField(
-        label="Column of title and abstract decisions", max_length=200, required=False, help_text="If it has several."
+        label="Column of title and abstract decisions",
+        max_length=200,
+        required=False,
+        help_text="Optional. Siftwell asks if the file has several.",
     )
     final_column = forms.CharField(
-        label="Column of final inclusions", max_length=200, required=False, help_text="If yield should count these."
+        label="Column of final inclusions",
+        max_length=200,
+        required=False,
+        help_text="Optional. Give it to see how many of the studies included at full text each order finds.",
     )
     strategies = forms.MultipleChoiceField(
         label="Reading orders to compare",
