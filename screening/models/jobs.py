@@ -1,5 +1,7 @@
 """Background work, and the processes that do it."""
 
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -44,6 +46,11 @@ class Job(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def has_a_long_wait(self) -> bool:
+        """Whether it is postponed for more than a minute, so that a page need not keep asking after it."""
+        return self.state == self.State.QUEUED and self.due_at > timezone.now() + timedelta(minutes=1)
 
 
 class Heartbeat(models.Model):

@@ -135,8 +135,8 @@ def test_figures_are_for_the_answers_that_they_name(review, page):
 
     review.project.refresh_from_db()
     read(review, 0.9)
-    assert "It keeps 1 of the 1 that you kept" in page()
-    assert "It keeps 0 of the 1 that you kept" in page(briefing=first.pk)
+    assert "It would keep 1 of the 1 that you kept" in page()
+    assert "It would keep 0 of the 1 that you kept" in page(briefing=first.pk)
 
 
 def test_answers_of_a_trial_are_not_called_out_of_date(review, model, page, as_):
@@ -147,7 +147,7 @@ def test_answers_of_a_trial_are_not_called_out_of_date(review, model, page, as_)
     assert "How far it agrees" not in as_(review.lead).get(settings_page).text
 
     decide(review, "include")
-    assert "It keeps 1 of the 1 that you kept" in as_(review.lead).get(settings_page).text
+    assert "It would keep 1 of the 1 that you kept" in as_(review.lead).get(settings_page).text
 
 
 def test_figures_of_an_earlier_model_say_so(review, page):

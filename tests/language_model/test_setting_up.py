@@ -85,14 +85,14 @@ def test_a_lead_sees_the_cost_tries_it_and_turns_it_on_and_off(review, model, as
     seen = {"address": model.address, "model": MODEL}
     page = lead.get(reverse("language_model", args=[review.project.pk])).text
     assert model.address in page
-    assert "takes 26 requests" in page
+    assert "take 26 requests" in page
     assert "Try the model on 20 citations first" in press(lead, review, "turn_language_model_on", **seen)
 
     press(lead, review, "try_language_model", **seen)
     work()
     page = lead.get(reverse("language_model", args=[review.project.pk])).text
     assert "usable answer on 20 of 20" in page
-    assert "takes 6 requests, with roughly 1,800 tokens in and 240 out" in page
+    assert "take 6 requests, with roughly 1,800 tokens in and 240 out" in page
     assert answers.current_scores(review.project) == {}
 
     press(lead, review, "turn_language_model_on", **seen)

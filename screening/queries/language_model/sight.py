@@ -81,7 +81,8 @@ def sight_from_role(member: Member) -> Step | None:
 def _sight_from_roles(member: Member, entries: list[history.Entry]) -> dict[Step, datetime]:
     """What the member's roles, past and present, have opened to them, and until when."""
     own = [entry for entry in entries if entry.member_id == member.pk]
-    until = {entry.step: entry.at for entry in own if entry.step in (Step.SAW_DECIDED, Step.SAW_CONFLICTS)}
+    ended = [entry for entry in own if entry.step in (Step.SAW_DECIDED, Step.SAW_CONFLICTS)]
+    until: dict[Step, datetime] = {entry.step: entry.at for entry in ended}
     present = sight_from_role(member)
     if present:
         until[present] = timezone.now()

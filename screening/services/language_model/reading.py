@@ -31,7 +31,7 @@ def start(project: Project) -> None:
     """Under the lock: begin, or go on after a failure or Cancel."""
     latest = latest_job(project, backlog.READING)
     if latest is None or latest.state == Job.State.DONE:
-        jobs.enqueue(backlog.READING, project, title="The language model is reading")
+        jobs.enqueue(backlog.READING, project, title="Reading with the language model")
     else:
         jobs.retry(latest)
 

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from screening.access import Action
@@ -32,14 +32,14 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 @project_view(Action.MANAGE)
 def start_trial(request: HttpRequest, member: Member) -> HttpResponse:
     trial.start(member, *_server_seen(request))
-    return _back(member)
+    return _back(member, to_part="trial")
 
 
 @require_POST
 @project_view(Action.MANAGE)
 def look_at_trial(request: HttpRequest, member: Member) -> HttpResponse:
     choices.look_at_trial(member)
-    return _back(member)
+    return _back(member, to_part="trial")
 
 
 @require_POST
@@ -76,8 +76,8 @@ def _server_seen(request: HttpRequest) -> tuple[str, str]:
     return request.POST.get("address", ""), request.POST.get("model", "")
 
 
-def _back(member: Member) -> HttpResponse:
-    return redirect("language_model", member.project_id)
+def _back(member: Member, to_part: str | None = None) -> HttpResponse:
+    return redirect(reverse("language_model", args=[member.project_id], fragment=to_part))
 
 
 urlpatterns = [
