@@ -54,8 +54,13 @@ def visible(member: Member, work: QuerySet[Work]) -> QuerySet[Work]:
 
     A blind member sees colleagues' work on a citation only once it has all its votes for that stage.
     """
+    return work.filter(may_see(member, work.model))
+
+
+def may_see(member: Member, kind: type[OnCitation]) -> Q:
+    """The condition that `visible` sets."""
     if not member.is_blind:
-        return work
+        return Q()
     # With a join in place of these subqueries, PostgreSQL reads the citations of every project.
     citation = Citation.objects.filter(pk=OuterRef("citation"), project=member.project_id)
     abstract_is_closed = Q(Exists(citation.filter(abstract_state__in=_CLOSED)))
@@ -64,11 +69,11 @@ def visible(member: Member, work: QuerySet[Work]) -> QuerySet[Work]:
     seen = Q(member=member) | closed_abstract | closed_fulltext
     if member.project.needs_senior:
         seen |= Q(stage=Stage.ABSTRACT, citation__in=piloted_by_all(member.project))
-    if work.model is Note:
+    if kind is Note:
         # The team must learn what a full text needs, such as its PDF. With one reviewer, there is nobody to sway.
         for_the_team = Q(stage=Stage.FULLTEXT) if member.project.fulltext_reviewers == 1 else Q(shared=True)
         seen |= for_the_team & abstract_is_closed
-    return work.filter(seen)
+    return seen
 
 
 def piloted_by_all(project: Project) -> QuerySet[Citation]:

@@ -21,10 +21,16 @@ class Read(NamedTuple):
     revision: int  # the project's, when it was first voted on
 
 
+class Group(NamedTuple):
+    abstract_state: str
+    source_id: int
+    fulltext_state: str
+    size: int
+
+
 def records(project: Project) -> QuerySet[Citation]:
     """Everything that finished imports brought, duplicates too."""
-    done = Source.objects.filter(project=project, status=Source.Status.DONE)
-    return Citation.objects.filter(project=project, source__in=done)
+    return Citation.objects.filter(project=project, source__in=_finished_imports(project))
 
 
 def on_records(project_id: int, rows: QuerySet[Row], link: str = "citation") -> QuerySet[Row]:
@@ -90,10 +96,18 @@ def main_copy(project: Project, citation_id: int) -> Citation:
     return citation.duplicate_of or citation
 
 
+def groups(project: Project) -> list[Group]:
+    """The records, counted by their states and their import."""
+    done = set(_finished_imports(project).values_list("id", flat=True))
+    # These are an index's columns, in its order. A join with the imports would double the time.
+    rows = Citation.objects.filter(project=project).values_list("abstract_state", "source", "fulltext_state")
+    every_group = map(Group._make, rows.annotate(size=Count("*")))
+    return [group for group in every_group if group.source_id in done]
+
+
 def counts(project: Project) -> dict[Stage, Counter[State]]:
     tally: dict[Stage, Counter[State]] = {Stage.ABSTRACT: Counter(), Stage.FULLTEXT: Counter()}
-    groups = records(project).values_list("abstract_state", "source", "fulltext_state").annotate(size=Count("*"))
-    for abstract, _, fulltext, size in groups:
+    for abstract, _, fulltext, size in groups(project):
         tally[Stage.ABSTRACT][State(abstract)] += size
         if abstract == State.INCLUDED:
             tally[Stage.FULLTEXT][State(fulltext)] += size
@@ -110,3 +124,7 @@ def main_copy_ids(citation_ids: Collection[int]) -> dict[int, int]:
     """For each citation, the id of its main copy: its own, unless it is a duplicate."""
     rows = Citation.objects.filter(pk__in=citation_ids).values_list("id", "duplicate_of")
     return {pk: main or pk for pk, main in rows}
+
+
+def _finished_imports(project: Project) -> QuerySet[Source]:
+    return Source.objects.filter(project=project, status=Source.Status.DONE)

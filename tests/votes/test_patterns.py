@@ -15,7 +15,8 @@ from tests.imports.helpers import imported
 
 
 def counted(team):
-    return patterns.count(team.project.pk, independence.votes(team.project.pk, "abstract"))
+    found = patterns.count(team.lead, independence.votes(team.project.pk, "abstract"))
+    return found.visible + found.hidden
 
 
 def test_citations_with_the_same_votes_are_counted_together(team):
@@ -58,6 +59,9 @@ def test_any_history_is_counted_as_it_would_be_one_by_one(team, blind):
     Vote.objects.filter(pk__in=list(Vote.objects.values_list("id", flat=True))[::3]).update(saw_model_answer=True)
 
     history = independence.votes(team.project.pk, "abstract")
-    for votes in (history, access.visible(team.lead, history)):
-        assert patterns.count(team.project.pk, votes) == patterns.one_by_one(votes)
+    with_hidden_votes = history.exclude(pk__in=access.visible(team.lead, history)).values("citation")
+    found = patterns.count(team.lead, history)
+    assert found.visible == patterns.one_by_one(history.exclude(citation__in=with_hidden_votes))
+    assert found.hidden == patterns.one_by_one(history.filter(citation__in=with_hidden_votes))
+    assert bool(found.hidden) == blind
     assert any(voter.imported for pattern in counted(team) for voter in pattern)

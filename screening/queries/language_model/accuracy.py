@@ -55,7 +55,7 @@ def usual_briefing(project: Project) -> Briefing | None:
 
 @remembered.until_the_review_changes
 def compare(project: Project, briefing: Briefing) -> Comparison:
-    decided = answers.under(project, briefing).filter(citation__abstract_state__in=[State.INCLUDED, State.EXCLUDED])
+    decided = answers.in_states(project, briefing, State.INCLUDED, State.EXCLUDED)
     rows = decided.values_list("citation", "score", "citation__abstract_state")
     scores = {}
     kept = {}

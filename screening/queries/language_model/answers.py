@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from screening.models import Briefing, LanguageModelUse, ModelAnswer, Project
 from screening.queries import pool
+from screening.rules.consensus import State
 from screening.rules.model_prompt import Prompt
 
 
@@ -32,6 +33,12 @@ def under(project: Project, briefing: Briefing | None) -> QuerySet[ModelAnswer]:
     if briefing is None:
         return ModelAnswer.objects.none()
     return pool.on_citations(project, briefing.answers.filter(text_is_current=True))
+
+
+def in_states(project: Project, briefing: Briefing, *states: State) -> QuerySet[ModelAnswer]:
+    """Those of `under` whose citation's abstract is in one of these states."""
+    answers = briefing.answers.filter(text_is_current=True, citation__abstract_state__in=states)
+    return pool.on_records(project.pk, answers)
 
 
 def current(project: Project) -> QuerySet[ModelAnswer]:

@@ -51,7 +51,7 @@ def _reading(project: Project, briefings: list[Briefing], entries: list[Entry]) 
     if len(briefings) > 1:  # counting a large review's answers takes a while
         measured = max(reversed(briefings), key=lambda briefing: answers.under(project, briefing).count())
     wordings = list(dict.fromkeys(answers.prompt_of(briefing) for briefing in briefings))
-    would_keep = answers.under(project, measured).filter(score__gte=WOULD_KEEP)
+    unscreened_keeps = answers.in_states(project, measured, State.UNREAD).filter(score__gte=WOULD_KEEP)
     return Reading(
         model=model,
         hosts=list(dict.fromkeys(entry.host for entry in steps if entry.host)),
@@ -62,7 +62,7 @@ def _reading(project: Project, briefings: list[Briefing], entries: list[Entry]) 
         was_turned_on=any(entry.step == Step.ON for entry in steps),
         wordings=len(wordings),
         measured_wording=wordings.index(answers.prompt_of(measured)) + 1,
-        unscreened_keeps=would_keep.filter(citation__abstract_state=State.UNREAD).count(),
+        unscreened_keeps=unscreened_keeps.count(),
         accuracy=accuracy.compare(project, measured).accuracy,
     )
 

@@ -15,14 +15,10 @@ from screening.rules.consensus import JUDGEMENTS
 def of(member: Member, stage: Stage) -> methods.Effort:
     """Hidden votes are only counted, which gives no decision away."""
     project = member.project
-    votes = independence.votes(project.pk, stage)
-    if stage == Stage.FULLTEXT:  # some may be on citations whose abstract is no longer included
-        votes = votes.filter(citation__in=pool.at_stage(project, stage))
-
     citations: Counter[str] = Counter()
     in_independent_pairs: set[int] = set()
     lone_reviewers: set[int] = set()
-    for voters, size in patterns.count(project.pk, votes).items():
+    for voters, size in _patterns(member, stage).items():
         # Nothing is known of how an imported vote was cast, so it is reported apart.
         here = [voter for voter in voters if not voter.imported]
         blind = [voter for voter in here if voter.decided_alone]
@@ -54,6 +50,15 @@ def of(member: Member, stage: Stage) -> methods.Effort:
         percent=agreed.percent,
         alpha=agreed.alpha,
     )
+
+
+def _patterns(member: Member, stage: Stage) -> Counter[patterns.Pattern]:
+    if stage == Stage.ABSTRACT:
+        found = patterns.at_stage(member, stage)
+    else:  # some votes may be on citations whose abstract is no longer included
+        votes = independence.votes(member.project_id, stage)
+        found = patterns.count(member, votes.filter(citation__in=pool.at_stage(member.project, stage)))
+    return found.visible + found.hidden
 
 
 def _final_decisions(project: Project, stage: Stage) -> tuple[int, int]:

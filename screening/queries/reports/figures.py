@@ -26,10 +26,13 @@ def flow(project: Project) -> prisma.Flow:
         prisma.Origin(source.pk, str(source), source.kind, _unreadable(source) - repeats.rejections[source.pk])
         for source in _sources(project)
     ]
-    # Only included citations are told apart further, so the rest are counted from an index.
-    rest = pool.records(project).exclude(abstract_state=State.INCLUDED).values_list("abstract_state", "source")
+    # Only included citations are told apart further.
+    rest: Counter[tuple[str, int]] = Counter()
+    for group in pool.groups(project):
+        if group.abstract_state != State.INCLUDED:
+            rest[group.abstract_state, group.source_id] += group.size
     groups = []
-    for state, source, size in rest.annotate(size=Count("*")):
+    for (state, source), size in rest.items():
         repeated = repeats.duplicates[source] if state == State.DUPLICATE else 0
         groups.append(prisma.Group(source, state, "", None, size - repeated))
     previous, kept_reports = previous_review.of(project)

@@ -172,8 +172,9 @@ def _filtered(member: Member, citations: QuerySet[Citation], filters: Filters) -
         reason_ids = reasons.with_merged(member.project, filters.reason) if filters.reason else []
         of_vote = {"member": filters.reviewer, "decision": filters.decision, "reason__in": reason_ids}
         votes = Vote.objects.counted().filter(project=member.project, stage=filters.stage, **_given(of_vote))
+        voted_on = access.visible(member, votes).values("citation")
         # Any citation with a vote has been read. Saying so keeps the database from looking for the others' votes.
-        citations = citations.filter(read_order__isnull=False, pk__in=access.visible(member, votes).values("citation"))
+        citations = citations.filter(read_order__isnull=False, pk__in=voted_on.distinct())
     else:
         conditions[f"{filters.stage}_reason"] = filters.reason
     if filters.tag:

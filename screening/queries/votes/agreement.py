@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from screening import access
 from screening.models import Member, Pilot, Stage, Vote
-from screening.queries import remembered
 from screening.queries.votes import independence, patterns
 from screening.rules import agreement as rules
 from screening.rules.consensus import Decision
@@ -101,9 +100,10 @@ def ratings(decisions: independence.Decisions) -> dict[int, dict[int, bool]]:
     }
 
 
-@remembered.until_the_review_changes
 def _visible_patterns(member: Member, stage: str, pilot: Pilot | None) -> Counter[patterns.Pattern]:
-    return patterns.count(member.project_id, _visible_votes(member, stage, pilot))
+    if pilot:
+        return patterns.count(member, _visible_votes(member, stage, pilot)).visible
+    return patterns.at_stage(member, stage).visible
 
 
 def _visible_votes(member: Member, stage: str, pilot: Pilot | None) -> QuerySet[Vote]:

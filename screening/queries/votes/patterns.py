@@ -4,15 +4,16 @@ Nearly every citation has one or two votes that never changed, and the database 
 `independence.decisions` one by one.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Case, Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, When
 
-from screening.models import Source, Vote
+from screening import access
+from screening.models import Member, Source, Vote
 from screening.models.work import COUNTED, NOT_UNDONE
-from screening.queries import id_lists
+from screening.queries import id_lists, remembered
 from screening.queries.imports.sources import BROUGHT_ALONG
 from screening.queries.votes import independence
 from screening.rules.consensus import Decision
@@ -33,40 +34,34 @@ class Voter(NamedTuple):
 Pattern = tuple[Voter, ...]  # by member
 
 
-def count(project_id: int, history: QuerySet[Vote]) -> Counter[Pattern]:
-    """How many citations have each pattern. `history` comes from `independence.votes`."""
-    has_a_past = Q(is_current=False) | Q(undo=True) | ~Q(origin=F("citation"))
-    voter = _as_number(project_id)
-    by_citation = history.values("citation").annotate(
-        one=Min(voter, filter=COUNTED),
-        other=Max(voter, filter=COUNTED),
-        size=Count("*"),
-        with_a_past=Count("id", filter=has_a_past),
-    )
-    # Django cannot group the rows of a query that is itself grouped.
-    query, parameters = by_citation.query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT one, other, CASE WHEN size > 2 OR with_a_past > 0 THEN citation END, count(*)"
-            f" FROM ({query}) AS citations GROUP BY 1, 2, 3",
-            parameters,
-        )
-        groups = cursor.fetchall()
+class Patterns(NamedTuple):
+    """How many citations have each pattern."""
 
-    patterns: Counter[Pattern] = Counter()
-    unusual = []
-    for one, other, citation, size in groups:
+    visible: Counter[Pattern]
+    hidden: Counter[Pattern]  # of the citations with any vote that the member may not see
+
+
+@remembered.until_the_review_changes
+def at_stage(member: Member, stage: str) -> Patterns:
+    return count(member, independence.votes(member.project_id, stage))
+
+
+def count(member: Member, history: QuerySet[Vote]) -> Patterns:
+    """`history` comes from `independence.votes`."""
+    patterns: dict[bool, Counter[Pattern]] = {True: Counter(), False: Counter()}  # by whether they are visible
+    unusual: dict[bool, list[int]] = defaultdict(list)
+    for is_visible, one, other, citation, size in _groups(member, history):
         if citation:
-            unusual.append(citation)
+            unusual[is_visible].append(citation)
         elif one:  # otherwise its votes were all withdrawn
-            patterns[tuple(map(_from_number, sorted({one, other})))] += size
-    if unusual:
-        patterns.update(one_by_one(history.filter(citation__in=id_lists.listed(unusual))))
-    return patterns
+            patterns[is_visible][tuple(map(_from_number, sorted({one, other})))] += size
+    for is_visible, citations in unusual.items():
+        patterns[is_visible].update(one_by_one(history.filter(citation__in=id_lists.listed(citations))))
+    return Patterns(visible=patterns[True], hidden=patterns[False])
 
 
 def one_by_one(history: QuerySet[Vote]) -> Counter[Pattern]:
-    """The same as `count`, for any history."""
+    """What `count` finds, visible and hidden together, for any history."""
     cast_here = set(history.filter(COUNTED).exclude(BROUGHT_ALONG).values_list("citation", "member"))
     advised = set(history.filter(NOT_UNDONE & _ADVISED).values_list("citation", "member"))
     patterns: Counter[Pattern] = Counter()
@@ -77,6 +72,29 @@ def one_by_one(history: QuerySet[Vote]) -> Counter[Pattern]:
         ]
         patterns[tuple(voters)] += 1
     return patterns
+
+
+def _groups(member: Member, history: QuerySet[Vote]) -> list[tuple[bool, int, int, int | None, int]]:
+    """Citations alike in whether they are visible and in their two voters, and how many. Unusual ones stand alone."""
+    has_a_past = Q(is_current=False) | Q(undo=True) | ~Q(origin=F("citation"))
+    voter = _as_number(member.project_id)
+    # Grouped by the bare column, PostgreSQL would walk its index through every project's votes.
+    by_citation = history.values(voted_on=F("citation_id") + 0).annotate(
+        one=Min(voter, filter=COUNTED),
+        other=Max(voter, filter=COUNTED),
+        size=Count("*"),
+        visible=Count("id", filter=access.may_see(member, Vote)),
+        with_a_past=Count("id", filter=has_a_past),
+    )
+    # Django cannot group the rows of a query that is itself grouped.
+    query, parameters = by_citation.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT visible = size, one, other, CASE WHEN size > 2 OR with_a_past > 0 THEN voted_on END, count(*)"
+            f" FROM ({query}) AS citations GROUP BY 1, 2, 3, 4",
+            parameters,
+        )
+        return cursor.fetchall()
 
 
 def _as_number(project_id: int) -> Any:
