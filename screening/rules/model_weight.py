@@ -11,7 +11,9 @@ def in_words(strategy: str, assessment: Assessment | None) -> str:
     if strategy != DEFAULT_STRATEGY:
         return "The reading order that this project has chosen does not use it."
     if assessment is None or "language_weight" not in assessment.diagnostics:
-        return "It can help with the reading order once your team has voted on some of the citations that it has read."
+        return (
+            "Its effect on the reading order will show here, once it has read some citations and your team has voted."
+        )
     weight = assessment.diagnostics["language_weight"]
     if not weight:
         return "It has no say in the reading order: so far its answers do not help to predict the team's votes."
