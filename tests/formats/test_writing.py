@@ -127,9 +127,21 @@ def test_our_decision_keyword_is_dropped_after_another_tool_has_had_the_file():
     assert read("TY  - JOUR\nTI  - A\nKW  - Siftwell: include\nKW  - zinc\nER  - \n")[0].keywords == ["zinc"]
 
 
-def test_text_too_long_for_an_excel_cell_is_kept():
-    record = Record(title="Invented", authors=[f"Author, Number {n}" for n in range(5000)], record_id="1")
-    assert round_trip([record], "xlsx") == [record]
+@pytest.mark.parametrize("place", [0, 1])
+def test_text_too_long_for_an_excel_cell_is_kept(place):
+    records = [Record(title="Invented", record_id="1"), Record(title="Invented too", record_id="2")]
+    records[place].authors = [f"Author, Number {n}" for n in range(5000)]
+    assert round_trip(records, "xlsx") == records
+
+
+@pytest.mark.parametrize("rows", [[], [["first", 2, ""], [1, "second", "third"]]])
+def test_a_workbook_keeps_its_header_and_columns_with_the_same_heading(rows):
+    header = ["Dose", "Dose", ""]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(excel.write_table([*header, "Notes"], rows))))
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python() == [
+        [*header, "Notes"],
+        *([*row, ""] for row in rows),
+    ]
 
 
 def test_a_workbook_keeps_every_character_its_numbers_and_its_sheets():

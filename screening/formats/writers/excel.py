@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from more_itertools import spy
@@ -19,6 +20,7 @@ _LONGEST_NAME = 31  # of a sheet
 _MEASURED_ROWS = 100
 _NARROWEST = 10  # of a column, in characters
 _WIDEST = 60
+_EVERY_SHEET = "general"  # the library's key for it
 _NOT_IN_NAMES = re.compile(r"[\[\]:*?/\\'\x00-\x1f]")
 
 
@@ -40,49 +42,69 @@ def write_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iter
 
 def write_sheets(sheets: Iterable[Sheet], *, wrap: bool = False) -> Iterator[bytes]:
     """Text too long for a cell goes on in cells after the last column."""
-    from xlsxwriter import Workbook
+    from rustpy_xlsxwriter import write_worksheets
 
-    look: dict[str, object] = {"text_wrap": wrap, "valign": "top"}  # or a cell of several lines would show its last
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
-        with Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook:
-            for sheet in sheets:
-                _add_sheet(workbook, sheet, look)
-        file.seek(0)
-        while block := file.read(_BLOCK_BYTES):
-            yield block
+    named = [(_name(sheet, number), sheet) for number, sheet in enumerate(sheets, 1)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "workbook.xlsx")  # given an open file, the library would hold the whole of it in memory
+        write_worksheets(
+            [(name, _records(sheet)) for name, sheet in named],
+            str(path),
+            column_widths={name: list(map(float, sheet.widths)) for name, sheet in named},
+            column_formats={name: [_look(wrap)] * len(sheet.widths) for name, sheet in named},
+            header_format={_EVERY_SHEET: _look(wrap).set_bold()},
+            freeze_panes={_EVERY_SHEET: {"row": 1}},
+            autofilter={_EVERY_SHEET: True},
+        )
+        with path.open("rb") as file:
+            while block := file.read(_BLOCK_BYTES):
+                yield block
 
 
-def _add_sheet(workbook: Any, table: Sheet, look: dict[str, object]) -> None:
-    name = _NOT_IN_NAMES.sub(" ", table.name)[:_LONGEST_NAME].strip()
-    sheet = workbook.add_worksheet(name or None)
-    sheet.freeze_panes(1, 0)
-    sheet.set_row(0, None, workbook.add_format(look | {"bold": True}))
-    cell_format = workbook.add_format(look)
-    for column, width in enumerate(table.widths):
-        sheet.set_column(column, column, width, cell_format)
-    for number, row in enumerate(chain([table.header], table.rows)):
+class _Heading(str):
+    """The library takes each row as a dict by heading. Two of these never clash as keys, even if they read the same."""
+
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+
+def _name(sheet: Sheet, number: int) -> str:
+    return _NOT_IN_NAMES.sub(" ", sheet.name)[:_LONGEST_NAME].strip() or f"Sheet{number}"
+
+
+def _look(wrap: bool) -> Any:
+    from rustpy_xlsxwriter import Format
+
+    look = Format().set_align("top")  # or a cell of several lines would show its last
+    return look.set_text_wrap() if wrap else look
+
+
+def _records(sheet: Sheet) -> Iterator[dict[str, object]]:
+    """The library takes the header from the first of these, and writes the values of each in order."""
+    headings: list[str] = [_Heading(text[:MAX_CELL_CHARS]) for text in sheet.header]
+    rows = iter(sheet.rows)
+    first_row = next(rows, ())  # a table with no rows still gets its header
+    for number, row in enumerate(chain([first_row], rows), 1):
         if number == SHEET_ROWS:
             raise UserError(f"A sheet holds {SHEET_ROWS:,} rows at most. Export as CSV instead.")
-        _write_row(sheet, number, table.header, row)
-    sheet.autofilter(0, 0, number, max(len(table.header) - 1, 0))
+        cells = _cells(sheet.header, row)
+        unheaded = [_Heading() for _ in range(len(cells) - len(headings))]
+        yield dict(zip_longest(headings + unheaded, cells))
 
 
-def _write_row(sheet: Any, number: int, header: Sequence[str], row: Sequence[object]) -> None:
-    spare = len(header)
-    for column, value in enumerate(row):
-        if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
-            sheet.write_number(number, column, value)
-        elif value is not None and value != "":
-            text = str(value)
-            _write_text(sheet, number, column, text[:MAX_CELL_CHARS])
-            for start in range(MAX_CELL_CHARS, len(text), MAX_CELL_CHARS):
-                rest = text[start : start + MAX_CELL_CHARS]
-                _write_text(sheet, number, spare, header[column] + CONTINUED + rest)
-                spare += 1
+def _cells(header: Sequence[str], row: Sequence[object]) -> list[object]:
+    cells: list[object] = []
+    continuations = []
+    for heading, value in zip_longest(header, row):
+        if value is None or _is_number(value):
+            cells.append(value)
+            continue
+        text = str(value)
+        cells.append(text[:MAX_CELL_CHARS])
+        for start in range(MAX_CELL_CHARS, len(text), MAX_CELL_CHARS):
+            continuations.append(heading + CONTINUED + text[start : start + MAX_CELL_CHARS])
+    return cells + continuations
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if text.startswith("<r>") and text.endswith("</r>"):  # the library would put this in the sheet as raw XML
-        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    else:
-        sheet.write_string(row, column, text)
+def _is_number(value: object) -> bool:
+    return isinstance(value, (int, float)) and not isinstance(value, bool) and math.isfinite(value)
