@@ -158,7 +158,7 @@ def asreview(environment: Path, folder: Path) -> Iterator[Product]:
     url = f"http://127.0.0.1:{port}"
     command = [str(environment / "bin/asreview"), "lab", "--port", str(port), "--no-browser", "--skip-update-check"]
     settings = {"ASREVIEW_PATH": str(folder), "ASREVIEW_LAB_TASK_MANAGER_PORT": str(free_port())}
-    server = psutil.Popen(command, env=os.environ | settings, stdout=subprocess.DEVNULL)
+    server = psutil.Popen(command, cwd=folder, env=os.environ | settings, stdout=subprocess.DEVNULL)
 
     def is_up() -> bool:
         if server.poll() is not None:
