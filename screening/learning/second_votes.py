@@ -1,6 +1,6 @@
 """The order in which citations go out for a second vote, mixed so that it does not give the first vote away."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -56,9 +56,12 @@ def _cover(table: VoteTable, chosen: np.ndarray) -> np.ndarray:
     return cover
 
 
-def second_look(learner: Learner, readings: Sequence[Reading], voter: int, limit: int = 20) -> list[int]:
+def second_look(
+    learner: Learner, readings: Sequence[Reading], voter: int, limit: int = 20, looked_at: Container[int] = ()
+) -> list[int]:
     """Rows for a lone reviewer to judge again: their likeliest mistaken exclusions, shuffled with some keeps."""
     own = [reading for reading in readings if reading.read_once and reading.votes[0].voter == voter]
+    own = [reading for reading in own if reading.row not in looked_at]
     excluded = {reading.row for reading in own if not reading.relevant}
     kept = [reading.row for reading in own if reading.relevant]
     mistakes = learner.likeliest_mistakes([reading.label for reading in readings])

@@ -4,14 +4,15 @@ import pytest
 from django.urls import reverse
 
 from screening.errors import UserError
-from screening.models import Referral, Stage
+from screening.models import Citation, Referral, Stage
 from screening.queries.reports import figures
 from screening.queries.votes import reading_page
 from screening.rules import methods
 from screening.rules.consensus import Decision
+from screening.services.imports import sources
 from screening.services.projects import team as team_service
 from screening.services.votes import assignment, notes, second_looks, voting
-from tests.factories import citations, vote, work
+from tests.factories import citations, record, vote, work
 
 
 @pytest.fixture
@@ -91,3 +92,28 @@ def test_one_round_is_finished_before_the_next(alone):
 def test_nobody_inherits_it_from_a_reviewer_who_leaves(alone):
     team_service.remove(alone.lead, alone.ann)
     assert assignment.assign(alone.bo, 20) == []
+
+
+def test_a_round_that_left_with_its_import_does_not_hold_up_the_next(alone):
+    sources.undo(alone.lead, alone.missed.source)
+    work()
+    rows = citations(alone.project, [record(number, relevant=number % 5 == 0) for number in range(100, 110)])
+    for number, row in enumerate(rows):
+        vote(alone.ann, row, "exclude" if number % 5 else "include")
+    second_looks.offer_own(alone.lead)
+    work()
+    assert set(assignment.assign(alone.ann, 20)) == {row.pk for row in rows}
+
+
+def test_what_a_colleague_has_looked_at_does_not_dilute_a_reviewers_round(alone):
+    chosen = set(alone.ann.referrals.values_list("citation", flat=True))
+    alone.ann.referrals.all().delete()
+    others = Citation.objects.exclude(pk__in=chosen)
+    Referral.objects.bulk_create(
+        Referral(project=alone.project, citation=row, member=alone.bo, kind="own_look", done=True)
+        for row in others[:10]
+    )
+    second_looks.offer_own(alone.lead)
+    work()
+    exclusions = set(Citation.objects.filter(abstract_state="excluded").values_list("id", flat=True))
+    assert set(alone.ann.referrals.values_list("citation", flat=True)) & exclusions == chosen & exclusions

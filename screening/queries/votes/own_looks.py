@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from screening.models import Event, Project, Referral
 from screening.queries import pool
 
@@ -13,8 +15,17 @@ class OwnLooks(NamedTuple):
     none_left: bool  # the last time that a lead asked, nothing was worth a second look
 
 
+def asked_for(project: Project) -> QuerySet[Referral]:
+    """Those for a language model's nominations too, but none that left the project with an undone import."""
+    return project.referrals.filter(kind=Referral.Kind.OWN_LOOK, citation__in=pool.citations(project))
+
+
+def is_under_way(project: Project) -> bool:
+    return asked_for(project).filter(done=False).exists()
+
+
 def of(project: Project) -> OwnLooks:
-    looks = project.referrals.filter(kind=Referral.Kind.OWN_LOOK, role="", citation__in=pool.citations(project))
+    looks = asked_for(project).filter(role="")
     choosing = project.jobs.pending().filter(kind="choose_own_looks")
     last_round = project.events.filter(kind=Event.Kind.TEAM, detail__has_key="own_looks").order_by("id").last()
     return OwnLooks(

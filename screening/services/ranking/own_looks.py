@@ -2,8 +2,9 @@
 
 from screening.learning import second_votes
 from screening.models import Claim, Event, Job, Referral, Stage
+from screening.queries.votes import own_looks
 from screening.rules.wording import counted
-from screening.services.core import audit_log, locking
+from screening.services.core import audit_log, jobs, locking
 from screening.services.ranking import snapshots
 
 PER_ROUND = 30  # citations for each reviewer
@@ -15,18 +16,16 @@ def choose(job: Job) -> None:
     snapshot = snapshots.take(job.project, with_votes=True)
     if snapshot is None:
         return
-    looks = job.project.referrals.filter(kind=Referral.Kind.OWN_LOOK)
-    looked_at = set(looks.values_list("citation", flat=True))
+    looked_at = set(snapshot.rows_of(own_looks.asked_for(job.project).values_list("citation", flat=True)))
     referrals = []
     for reviewer in job.project.members.screeners().order_by("id"):
-        rows = second_votes.second_look(snapshot.learner, snapshot.readings, reviewer.pk, PER_ROUND + len(looked_at))
-        fresh = [pk for pk in snapshot.cached.ids[rows].tolist() if pk not in looked_at]
+        rows = second_votes.second_look(snapshot.learner, snapshot.readings, reviewer.pk, PER_ROUND, looked_at)
         referrals += [
             Referral(project=job.project, citation_id=pk, member=reviewer, kind=Referral.Kind.OWN_LOOK)
-            for pk in fresh[:PER_ROUND]
+            for pk in snapshot.cached.ids[rows].tolist()
         ]
-    with locking.locked(job.project) as project:
-        if looks.filter(done=False).exists():  # this job has run before
+    with locking.locked(job.project) as project, jobs.transaction_if_owned(job):
+        if own_looks.is_under_way(project):  # this job has run before
             return
         Referral.objects.bulk_create(referrals)
         # Take back what these reviewers were given earlier, so that the second look comes first.

@@ -7,7 +7,7 @@ from screening.errors import UserError
 from screening.learning.votes import SecondVotes
 from screening.models import Citation, Event, Insight, Member, Project, Referral, Stage, Vote
 from screening.queries import pool
-from screening.queries.votes import open_work
+from screening.queries.votes import open_work, own_looks
 from screening.rules.consensus import Decision, State
 from screening.rules.wording import counted
 from screening.services.core import audit_log, jobs, locking
@@ -88,6 +88,6 @@ def offer_own(lead: Member) -> None:
             raise UserError(
                 "In this project a second reviewer checks the decisions, which is better than a second look."
             )
-        if project.referrals.filter(kind=Referral.Kind.OWN_LOOK, done=False).exists():
+        if own_looks.is_under_way(project):
             raise UserError("A second look is under way. Finish it on the reading page first.")
         jobs.enqueue("choose_own_looks", project)
