@@ -25,14 +25,24 @@ def choose(learner: Learner, labels: Sequence[Label], candidates: Sequence[int],
     So that the model's answer cannot be told, they go out with the likeliest candidates that it rejected or has not
     read. So that an earlier vote cannot be told, they go out with some of the `includes`.
     """
-    advice = learner.advice
-    if advice is None:
-        return Round([], [])
-    rows = np.array(candidates, int)
-    likeliest_first = rows[np.argsort(-learner.joint_scores(labels)[rows], kind="stable")]
-    would_keep = advice.keeps[likeliest_first]
-    nominees = likeliest_first[would_keep][:MOST_NOMINEES].tolist()
+    would_keep, others = _likeliest_first(learner, labels, candidates)
+    nominees = would_keep[:MOST_NOMINEES]
     of_each_cover = math.ceil(len(nominees) / _NOMINEES_PER_COVER)  # rounded up, so that no nominee goes out alone
-    passed_over = likeliest_first[~would_keep][:of_each_cover].tolist()
     some_includes = np.random.default_rng(learner.seed).permutation(np.array(includes, int))[:of_each_cover].tolist()
-    return Round(nominees, passed_over + some_includes)
+    return Round(nominees, others[:of_each_cover] + some_includes)
+
+
+def for_later_rounds(learner: Learner, labels: Sequence[Label], candidates: Sequence[int]) -> list[int]:
+    """The `candidates` that the model would keep, but for which this round has no room."""
+    would_keep, _ = _likeliest_first(learner, labels, candidates)
+    return would_keep[MOST_NOMINEES:]
+
+
+def _likeliest_first(learner: Learner, labels: Sequence[Label], rows: Sequence[int]) -> tuple[list[int], list[int]]:
+    """The rows that the model would keep, and the others."""
+    if learner.advice is None:
+        return [], []
+    unsorted = np.array(rows, int)
+    in_order = unsorted[np.argsort(-learner.joint_scores(labels)[unsorted], kind="stable")]
+    would_keep = learner.advice.keeps[in_order]
+    return in_order[would_keep].tolist(), in_order[~would_keep].tolist()

@@ -86,6 +86,16 @@ def test_where_everyone_has_voted_the_second_looks_are_shared(team):
     assert [member.referrals.count() for member in (team.lead, team.ann)] == [6, 6]
 
 
+def test_a_round_keeps_to_its_limit_however_many_reviewers_excluded_the_nominees(team, monkeypatch):
+    monkeypatch.setattr("screening.learning.nominations.MOST_NOMINEES", 4)
+    project_setup.change(team.lead, inclusion_criteria="About asthma")
+    rows = citations(team.project, 12)
+    store_answers(team.project, {row: 0.99 if row in rows[:4] else 0.6 for row in rows})
+    for row, reviewer in zip(rows, [team.lead, team.ann, team.bo] * 4, strict=True):
+        vote(reviewer, row, "exclude")
+    assert send(team, Among.EXCLUSIONS) == {row.pk for row in rows[:4]}
+
+
 def test_a_second_vote_on_a_nominee_is_no_measure_of_misses(team):
     screen(team, team.ann)
     send(team, Among.EXCLUSIONS)

@@ -52,7 +52,10 @@ def _first_looks(project: Project, snapshot: Snapshot) -> Iterator[Referral]:
 
 
 def _second_looks(project: Project, snapshot: Snapshot) -> Iterator[Referral]:
-    exclusions = nominations.candidates(project, Among.EXCLUSIONS).values_list("id", flat=True)
+    exclusions = set(nominations.candidates(project, Among.EXCLUSIONS).values_list("id", flat=True))
+    # Each set of readers gets a part of the round, and the limit is for all the parts together.
+    later = engine.for_later_rounds(snapshot.learner, snapshot.labels, snapshot.rows_of(exclusions))
+    exclusions.difference_update(snapshot.cached.ids[later].tolist())
     includes = nominations.never_looked_at_again(project, State.INCLUDED).values_list("id", flat=True)
     screeners = set(project.members.screeners().values_list("id", flat=True))
     voters = _voters(project)
@@ -64,7 +67,7 @@ def _second_looks(project: Project, snapshot: Snapshot) -> Iterator[Referral]:
         return groups
 
     includes_for = by_readers(includes)
-    for readers, candidates in by_readers(exclusions).items():
+    for readers, candidates in by_readers(sorted(exclusions)).items():
         yield from _round(project, snapshot, readers, candidates, includes_for[readers])
 
 
