@@ -82,6 +82,15 @@ def test_the_estimate_takes_in_votes_that_closing_a_pilot_shows(team):
     assert settled_standing(team.lead).assessment.found == 1
 
 
+def test_the_estimate_catches_up_when_votes_are_hidden_and_then_shown_again(team, rows):
+    vote(team.ann, rows[5], "include")
+    teams.change(team.lead, team.lead, role="lead", senior=True, adjudicator=False)
+    for needs_senior, read in [(False, 2), (True, 0), (False, 2)]:
+        project_setup.change(team.lead, needs_senior=needs_senior)
+        work()
+        assert settled_standing(team.lead).assessment.read == read
+
+
 def test_a_blind_lead_stops_on_the_full_figures_once_the_second_votes_are_in(team, rows):
     vote(team.ann, rows[5], "include")
     assert settled_standing(team.lead).assessment.found == 1

@@ -90,9 +90,9 @@ def assess(job: Job) -> None:
     snapshot = snapshots.take(project, viewer, with_votes=True)
     if snapshot is None:
         return
-    made = project.estimates.filter(viewer=viewer, revision=snapshot.revision, assessment__read=len(snapshot.labels))
     model_say = _say_of_language_model(snapshot)
-    if made.exists() and (not model_say or _has_diagnostics(made.latest("id"), model_say)):
+    latest = project.estimates.filter(viewer=viewer).order_by("id").last()  # the only one that pages go by
+    if latest and _is_up_to_date(latest, snapshot, model_say):
         return
     settings = project.stop_settings
     advised = set(snapshot.rows_of(influence.read_on_advice(project)))
@@ -139,8 +139,11 @@ def _say_of_language_model(snapshot: snapshots.Snapshot) -> dict[str, float]:
     }
 
 
-def _has_diagnostics(estimate: Estimate, diagnostics: dict[str, float]) -> bool:
-    return diagnostics.items() <= model_runs.assessment(estimate).diagnostics.items()
+def _is_up_to_date(estimate: Estimate, snapshot: snapshots.Snapshot, model_say: dict[str, float]) -> bool:
+    """Votes can be hidden or shown, and a language model can read on, without a new revision."""
+    assessment = model_runs.assessment(estimate)
+    has_same_labels = estimate.revision == snapshot.revision and assessment.read == len(snapshot.labels)
+    return has_same_labels and model_say.items() <= assessment.diagnostics.items()
 
 
 def _publish_second_votes(job: Job, project: Project) -> None:
