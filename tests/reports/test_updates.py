@@ -45,6 +45,14 @@ def test_an_exclusion_that_was_undone_leaves_the_study_in_the_earlier_review(tea
     assert boxes(team) == {"studies": 1, "reports": 1, "total_studies": 4, "total_reports": 4}
 
 
+def test_a_study_that_was_then_excluded_on_its_abstract_is_no_part_of_the_earlier_review(team):
+    earlier = included(team, range(4))
+    vote(team.ann, earlier[0], "exclude")
+    included(team, [4])
+    project_setup.change(team.lead, previous_studies=3)
+    assert boxes(team) == {"studies": 1, "reports": 1, "total_studies": 4, "total_reports": 4}
+
+
 def test_an_earlier_review_that_was_screened_elsewhere_is_added(team):
     included(team, range(2))
     included(team, [2])

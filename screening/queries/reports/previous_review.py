@@ -11,13 +11,15 @@ included when an import arrived, that import began the update.
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
+from operator import attrgetter
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.utils import timezone
 
 from screening.models import Chosen, Project, Source, Stage, Vote
 from screening.queries import pool
-from screening.queries.fulltext import studies
+from screening.queries.fulltext import fulltext_list, studies
 from screening.queries.living import versions
 from screening.rules.consensus import Decision, State
 from screening.rules.prisma import Counts, Previous
@@ -113,7 +115,14 @@ def _verdicts(project: Project) -> list[Verdict]:
             given[report].append((voter, decision))
         latest = given[report][-1][1] if given[report] else None
         verdicts.append(Verdict(at, report, main or report, includes=latest == Decision.INCLUDE))
-    return verdicts
+    return sorted(verdicts + _put_on_hold(project), key=attrgetter("at"))
+
+
+def _put_on_hold(project: Project) -> list[Verdict]:
+    """A report also ceases to be included when its abstract does. The last vote on that abstract tells when."""
+    votes = Vote.objects.filter(stage=Stage.ABSTRACT, citation__in=fulltext_list.dormant(project))
+    last_votes = votes.values_list("citation", "citation__report_of").annotate(last=Max("at"))
+    return [Verdict(at, report, main or report, includes=False) for report, main, at in last_votes]
 
 
 def _drop_last(given: list[tuple[int | None, str]], voter: int | None) -> None:
