@@ -4,20 +4,23 @@ from collections.abc import Sequence
 
 from screening.charts import Axis, Chart, Series, level
 from screening.learning.settings import RULES_THAT_CREDIT_RANKING, Assessment, StopSettings
+from screening.rules.consensus import State
 from screening.rules.progress import Progress
 from screening.rules.wording import counted, exact_percent
 
 READ = "Citations read"
 
 
-def includes_found(curve: Sequence[tuple[int, int]], progress: Progress) -> Chart:
-    """`curve` leaves out citations with hidden votes."""
+def includes_found(curve: Sequence[tuple[int, int]], progress: Progress, *, is_blind: bool) -> Chart:
+    """`curve` leaves out citations with hidden votes or, where second votes are targeted, the includes among them."""
     points = list(curve)
     assessment = progress.assessment
     hidden = progress.read - points[-1][0]
     notes = ["The sooner the line flattens, the more reading you save. A maybe or a conflict counts until settled."]
     if hidden > 0:
         notes.append(f"It leaves out the {counted(hidden, 'citation')} with hidden votes.")
+    elif is_blind and progress.targeted and progress.abstracts[State.PARTIAL]:
+        notes.append("A colleague's include shows here only after its second vote.")
     series = [Series("Includes found", points, "include", filled=True)]
     reach = progress.size if 5 * progress.read >= progress.size else 2 * progress.read  # keep an early curve legible
     marks = []

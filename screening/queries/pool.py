@@ -33,15 +33,15 @@ def records(project: Project) -> QuerySet[Citation]:
     return Citation.objects.filter(project=project, source__in=_finished_imports(project))
 
 
-def on_records(project_id: int, rows: QuerySet[Row], link: str = "citation") -> QuerySet[Row]:
-    """Leaves out rows, such as votes, whose `link` is to a citation of an import that is unfinished or undone.
+def on_records(project_id: int, rows: QuerySet[Row]) -> QuerySet[Row]:
+    """Leaves out rows, such as votes, that are on a citation of an import that is unfinished or undone.
 
     There are seldom any, and joining every row to its citation would take most of a large review's query.
     """
     unfinished = Source.objects.filter(project=project_id).exclude(status=Source.Status.DONE)
     with_citations = unfinished.filter(Exists(Citation.objects.filter(source=OuterRef("pk"))))
     if source_ids := list(with_citations.values_list("id", flat=True)):
-        return rows.exclude(Exists(Citation.objects.filter(pk=OuterRef(link), source__in=source_ids)))
+        return rows.exclude(Exists(Citation.objects.filter(pk=OuterRef("citation"), source__in=source_ids)))
     return rows
 
 

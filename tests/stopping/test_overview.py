@@ -19,6 +19,8 @@ from screening.rules import progress_words
 from screening.rules.burden import Effort, Work, burden
 from screening.rules.consensus import State
 from screening.rules.progress import Progress
+from screening.services.duplicates import merging
+from screening.services.imports import sources
 from screening.services.projects import project_setup
 from screening.services.votes import assignment, second_looks
 from screening.views.projects.overview import MODEL_TABS, TABS
@@ -79,6 +81,27 @@ def test_idle_gaps_and_undone_votes_are_left_out_of_the_figures(team):
     assert ann.votes == 2
     assert ann.pace == 15
     assert ann.include_rate == 0.5
+
+
+def test_votes_that_outlast_an_undone_import_stay_in_the_figures(team):
+    staying, leaving = citations(team.project, 2)
+    [copy] = citations(team.project, 1, "Another invented database")
+    merging.merge(team.lead, staying.pk, copy.pk)
+    for row in (staying, leaving):
+        vote(team.ann, row, "include", seconds=10)
+    sources.undo(team.lead, staying.source)
+    work()
+    assert workload.effort(team.project) == Effort(votes=1, timed=1, seconds=10, per_day=None)
+    assert workload.reviewers(team.lead)[0].votes == 1
+
+
+def test_the_chart_of_includes_tells_a_blind_reviewer_that_it_lacks_the_hidden_ones(team, as_):
+    project_setup.change(team.lead, second_votes="targeted")
+    rows = citations(team.project, 5)
+    vote(team.bo, rows[0], "include")
+    vote(team.ann, rows[1], "include")
+    assert "shows here only after its second vote" in tab(as_(team.ann), team)
+    assert "shows here only after its second vote" not in tab(as_(team.observer), team)
 
 
 def test_a_new_project_shows_its_lead_a_checklist_until_screening_begins(team, as_):

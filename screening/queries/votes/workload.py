@@ -89,4 +89,4 @@ def _figures(member: Member) -> dict[int, list[Any]]:
 
 def _votes(project: Project) -> QuerySet[Vote]:
     votes = Vote.objects.filter(project=project, stage=Stage.ABSTRACT, ruling=False)
-    return pool.on_records(project.pk, votes, "origin")
+    return pool.on_records(project.pk, votes)

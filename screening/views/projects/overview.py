@@ -141,7 +141,7 @@ def _stages(progress: Progress) -> list[tuple[str, str, int, int]]:
 
 
 def _chart_of_includes(member: Member, progress: Progress) -> Chart:
-    return plots.includes_found(totals.found_curve(member), progress)
+    return plots.includes_found(totals.found_curve(member), progress, is_blind=member.is_blind)
 
 
 def _charts_of_the_rule(member: Member, progress: Progress) -> list[Chart]:
