@@ -1,4 +1,5 @@
 // Selecting citations in the library, sorting and filtering its list, and returning to it.
+import { counted } from "./site.js";
 
 const boxes = [...document.querySelectorAll(".result [name=citation]:not(:disabled)")];
 const wholePage = document.getElementById("select-page");
@@ -15,7 +16,7 @@ function showSelection() {
   const ticked = boxes.filter((box) => box.checked).length;
   if (everything && ticked < boxes.length) everything.checked = false;
   const count = everything?.checked ? Number(everything.value) : ticked;
-  const words = `${count.toLocaleString("en")} citation${count === 1 ? "" : "s"}`;
+  const words = counted(count, "citation");
   wholePage.checked = ticked > 0 && ticked === boxes.length;
   wholePage.indeterminate = ticked > 0 && !wholePage.checked;
   counter.textContent = count ? `${words} selected` : textWithNoSelection;

@@ -2,7 +2,8 @@
 // one appears without waiting for the server.
 // It fires `card-built` on the document for each new card, and `card-shown` on showing it. `detail` is the <article>.
 import * as outbox from "./outbox.js";
-import { csrfToken, element, toast } from "./site.js";
+import { element } from "./site.js";
+import * as typing from "./typing.js";
 
 const USUAL_BATCH = 5; // citations to ask for
 // While someone votes quickly, the page asks less often: it waits until 3 citations are left, and then asks for 8.
@@ -23,12 +24,10 @@ const cardArea = document.getElementById("card");
 const undoButton = document.getElementById("undo");
 const lastActionLine = document.getElementById("last");
 const decisionButtons = document.querySelectorAll("[data-decision]");
-const draftForms = [...document.querySelectorAll("[data-add]")]; // for a new note and a new tag
 
 const cards = new Map(); // by citation id
 const outdated = new Set(); // citations whose cards must be fetched again
-const voted = []; // citations whose votes can be undone, oldest first
-const voteKeys = new Map(); // by citation id, so that an undo takes back this tab's vote and no other
+const voted = []; // the `citation` and `key` of each vote that can be undone, oldest first
 let assigned = []; // citation ids in reading order; the first is on show
 let endMessage = ""; // HTML to show when nothing is assigned
 let actionCount = 0; // if it grows while a request is under way, the answer is out of date
@@ -52,12 +51,20 @@ function citationOnShow() {
   return Number(cardArea.firstElementChild?.dataset.citation);
 }
 
+function cardForDrafts() {
+  return citationOnShow() ? cardArea.firstElementChild : cards.get(voted.at(-1)?.citation);
+}
+
 function show() {
   const card = cards.get(assigned[0]);
   if (card && card === cardArea.firstElementChild) return;
-  if (!citationOnShow() && hasDraft()) return; // a new card would split the words between two citations
+  if (!citationOnShow() && typing.hasDraft()) return; // a new card would split the words between two citations
   const isSameCitation = Boolean(card) && assigned[0] === citationOnShow();
-  if (!isSameCitation) saveTyping();
+  if (!isSameCitation) {
+    // What was typed but not entered belongs to the citation that it was typed beside.
+    typing.saveDrafts();
+    typing.saveEdits();
+  }
   if (!card || !citationOnShow()) fitControlsTo(card);
   if (card) showCard(card);
   else showEndMessage();
@@ -69,7 +76,7 @@ function show() {
 
 // The controls change only when the cards run out or come back. Touching them for each card would slow its painting.
 function fitControlsTo(card) {
-  labelDraftForms(card);
+  typing.labelDraftForms({ hasCard: Boolean(card), hasVoted: voted.length > 0 });
   for (const button of decisionButtons) button.classList.toggle("idle", !card);
 }
 
@@ -115,6 +122,7 @@ function countOwnVote({ kind, citation, decision }) {
 
 function save(entry) {
   outbox.add(url, entry);
+  if (entry.kind === "note") outdated.add(entry.citation); // the server's card has the buttons that edit it
   countOwnVote(entry);
   actionCount += 1;
   activeAt = Date.now();
@@ -126,10 +134,9 @@ function vote({ decision, reason }) {
   const key = outbox.newKey();
   const seconds = (performance.now() - shownAt) / 1000;
   save({ kind: "vote", key, citation, decision, reason: Number(reason) || null, seconds });
-  voteKeys.set(citation, key);
   undoneAt = -Infinity;
-  voted.push(citation);
-  if (voted.length > MOST_UNDOS) cards.delete(voted.shift());
+  voted.push({ citation, key });
+  if (voted.length > MOST_UNDOS) voted.shift();
   const title = cards.get(citation).querySelector(".title").textContent.trim();
   lastActionLine.textContent = `${DECIDED[decision]}: ${title}`;
   undoButton.ariaDisabled = "false";
@@ -139,10 +146,9 @@ function vote({ decision, reason }) {
 function undo() {
   if (!voted.length || performance.now() - undoneAt < DOUBLE_TAP_MS) return;
   undoneAt = performance.now();
-  saveTyping();
-  const citation = voted.at(-1);
-  save({ kind: "vote", citation, decision: "withdrawn", undoes: voteKeys.get(citation) });
-  voted.pop();
+  typing.saveDrafts(); // now, since with no card on show they are about the citation of the last vote
+  const { citation, key } = voted.pop();
+  save({ kind: "vote", citation, decision: "withdrawn", undoes: key }); // so it takes back this tab's vote and no other
   assigned = [citation, ...assigned.filter((id) => id !== citation)];
   lastActionLine.textContent = "Vote undone";
   undoButton.ariaDisabled = String(!voted.length);
@@ -156,71 +162,6 @@ function followOtherTab(entry) {
   assigned = assigned.filter((id) => id !== entry.citation);
   actionCount += 1;
   show();
-}
-
-// Notes, tags and pasted abstracts
-
-function hasDraft() {
-  return draftForms.some((form) => form.elements.text.value);
-}
-
-function editedBoxes(card) {
-  return [...card.querySelectorAll("textarea")].filter((box) => box.value !== box.defaultValue);
-}
-
-// What was typed but not entered belongs to the citation that it was typed beside.
-function saveTyping() {
-  for (const form of draftForms) saveDraft(form);
-  for (const box of editedBoxes(cardArea)) {
-    if (box.value.trim()) box.form.requestSubmit();
-  }
-}
-
-// With no card on show, as when the citations run out offline, a note or tag is about the citation just decided.
-function labelDraftForms(card) {
-  const isAboutLastCitation = !card && voted.length > 0;
-  for (const form of draftForms) {
-    const box = form.elements.text;
-    box.readOnly = !card && !isAboutLastCitation;
-    box.placeholder = isAboutLastCitation ? `${box.ariaLabel} to your last citation` : box.ariaLabel;
-  }
-}
-
-function saveDraft(form, saveEntry = save) {
-  if (!form.elements.text.value) return;
-  const kind = form.dataset.add;
-  const text = outbox.storable(form.elements.text.value);
-  const citation = citationOnShow() || voted.at(-1);
-  form.reset();
-  if (!text || !citation) return;
-  if (kind === "note") outdated.add(citation); // the server's card has the buttons that edit it
-  saveEntry({ kind, citation, text });
-  const item = kind === "note" ? element("li", { className: "note typed", textContent: text }) : tagItem(text);
-  cards.get(citation)?.querySelector(`[data-list=${kind}]`).append(item);
-  item.scrollIntoView({ block: "nearest" });
-}
-
-function tagItem(name) {
-  const remove = element("button", { textContent: "×", ariaLabel: `Remove the tag ${name}` });
-  remove.dataset.untag = name;
-  const item = element("li", { className: "badge accent", textContent: name });
-  item.append(remove);
-  return item;
-}
-
-async function savePastedAbstract(form) {
-  const citation = citationOnShow();
-  const headers = { Accept: "text/plain", "X-CSRFToken": csrfToken() };
-  const request = { method: "POST", redirect: "manual", headers, body: new FormData(form) };
-  const response = await fetch(form.action, request).catch(() => null);
-  if (response?.ok) {
-    form.reset();
-    fetchAgain([citation]);
-  } else if (response?.status === 422) {
-    toast(await response.text());
-  } else {
-    toast("The abstract was not saved. Please try again.");
-  }
 }
 
 // Getting citations from the server
@@ -240,7 +181,8 @@ function cardRequest() {
   const isVotingQuickly = isFresh && isRunningLow && assigned.length > 0;
   return {
     want: isVotingQuickly ? QUICK_BATCH : USUAL_BATCH,
-    have: [...cards.keys()].filter((id) => !outdated.has(id)),
+    // Not the cards that are kept for Undo: one that is assigned again, for a second look, must not recall its vote.
+    have: assigned.filter((id) => !outdated.has(id)),
     actionCount,
   };
 }
@@ -248,8 +190,9 @@ function cardRequest() {
 function receive(answer, request) {
   for (const [id, html] of Object.entries(answer.cards)) buildCard(Number(id), html);
   updateAssigned(answer.assigned, request.actionCount !== actionCount);
+  const needed = new Set([...assigned, ...voted.map(({ citation }) => citation)]);
   for (const id of cards.keys()) {
-    if (!assigned.includes(id) && !voted.includes(id)) cards.delete(id);
+    if (!needed.has(id)) cards.delete(id);
   }
   endMessage = answer.end;
   document.getElementById("status").innerHTML = answer.status;
@@ -273,7 +216,7 @@ function buildCard(citation, html) {
 function hasUnsavedTyping(citation) {
   if (!cards.has(citation)) return false;
   const isUnsent = outbox.waiting().some((entry) => entry.citation === citation && entry.kind !== "vote");
-  return isUnsent || editedBoxes(cards.get(citation)).length > 0;
+  return isUnsent || typing.hasEdits(cards.get(citation));
 }
 
 // The server's list replaces ours, unless the reviewer has acted since we asked for it: then it only adds to ours.
@@ -282,7 +225,7 @@ function updateAssigned(fromServer, hasActedSince) {
   const unsentVotes = outbox.waiting().filter((entry) => entry.kind === "vote");
   const justVoted = new Set(unsentVotes.map((entry) => entry.citation));
   const offered = fromServer.filter((id) => !justVoted.has(id) && cards.has(id));
-  const isTyping = citationOnShow() && (hasDraft() || editedBoxes(cardArea).length > 0);
+  const isTyping = citationOnShow() && (typing.hasDraft() || typing.hasEdits(cardArea));
   let kept = [];
   if (hasActedSince) kept = assigned;
   else if (isTyping || offered.includes(assigned[0])) kept = assigned.slice(0, 1);
@@ -306,30 +249,6 @@ function renewAssignments() {
 
 for (const button of decisionButtons) button.addEventListener("click", () => vote(button.dataset));
 undoButton.addEventListener("click", undo);
-for (const form of draftForms) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    saveDraft(form);
-    form.elements.text.blur(); // so that the next key decides
-    show();
-  });
-  form.addEventListener("input", () => {
-    if (!hasDraft()) show(); // a card may have been waiting for the draft
-  });
-}
-cardArea.addEventListener("click", ({ target }) => {
-  if (!target.dataset.untag) return;
-  save({ kind: "untag", citation: assigned[0], text: target.dataset.untag });
-  target.parentElement.remove();
-});
-cardArea.addEventListener("submit", (event) => {
-  if (!event.target.matches("[data-paste]")) return;
-  event.preventDefault();
-  savePastedAbstract(event.target);
-});
-addEventListener("pagehide", () => {
-  for (const form of draftForms) saveDraft(form, (entry) => outbox.addOnLeaving(url, entry));
-});
 addEventListener("terms-changed", () => fetchAgain(cards.keys()));
 document.addEventListener("visibilitychange", () => {
   const now = performance.now();
@@ -348,5 +267,6 @@ setInterval(() => {
 if (matchMedia("(min-width: 62.01rem)").matches) document.getElementById("reasons").open = true;
 fitControlsTo(null);
 allowVoting(false);
+typing.attachReadingPage({ url, cardForDrafts, save, fetchAgain, show });
 outbox.onAddedInOtherTab(followOtherTab);
 outbox.attachReadingPage({ url, receive, cardRequest });

@@ -151,15 +151,19 @@ def test_a_second_tab_moves_on_from_a_citation_that_the_first_has_voted_on(reade
     assert reader.votes() == [(first, "include"), (second, "exclude")]
 
 
-def test_the_first_unread_citation_after_a_second_look_says_that_it_is_over(reader):
+def test_a_second_look_comes_to_an_open_page_on_fresh_cards_and_says_when_it_is_over(reader):
+    """The page still holds the cards of the first votes, for the sake of Undo."""
     press(reader, *"iieeeeee")
     reader.saved()
-    reader.page.goto(reader.page.url.replace("/screen/", "/stop/"))
-    reader.click("Choose citations for a second look")
-    reader.click("Start the second look")
-    reader.sees("judge this one afresh")
+    other_tab = Person(reader.page.context)
+    other_tab.page.goto(reader.page.url.replace("/screen/", "/stop/"))
+    other_tab.click("Choose citations for a second look")
+    other_tab.sees("Start the second look")
+    badge = reader.page.get_by_text("judge this one afresh")
+    while reader.title and not badge.count():  # until the page asks for citations again
+        press(reader, "e")
     notice = reader.page.get_by_text("You have finished the second look.")
-    while reader.title and reader.page.get_by_text("judge this one afresh").count():
+    while reader.title and badge.count():
         expect(notice).to_be_hidden()
         press(reader, "e")
     expect(notice).to_be_visible()
