@@ -2,15 +2,16 @@
 
 import pytest
 
-from screening.queries.stopping import totals
+from screening.queries.stopping import estimate_history, totals
 from screening.queries.stopping.review_progress import progress_of
 from screening.rules import progress_words
+from screening.services.imports import sources
 from screening.services.projects import project_setup
 from screening.services.projects import team as teams
 from screening.services.ranking import refreshing
 from screening.services.stopping import stop_control
 from screening.services.votes import assignment, pilots
-from tests.factories import citations, vote, work
+from tests.factories import citations, record, vote, work
 
 
 def settled_standing(member):
@@ -62,6 +63,18 @@ def test_a_vote_that_was_on_show_counts_as_hidden_once_it_needs_a_second(team, w
     vote(team.ann, late, "include")
     team.lead.refresh_from_db()
     assert totals.hidden_since(team.lead) == early.votes.get().at
+
+
+def test_undoing_an_import_does_not_show_the_estimates_that_counted_its_hidden_votes(team, rows):
+    [later] = citations(team.project, [record(100)])
+    vote(team.ann, later, "include")
+    assert settled_standing(team.observer).assessment.found == 2
+    vote(team.lead, rows[5], "exclude")
+    vote(team.lead, rows[6], "exclude")
+    sources.undo(team.lead, later.source)
+    work()
+    settled_standing(team.lead)
+    assert {each.found for each in estimate_history.assessments(team.lead)} == {1}
 
 
 def test_unblinding_gives_the_full_estimate(team, rows):

@@ -39,15 +39,16 @@ def hidden(member: Member) -> QuerySet[Citation]:
 
 
 def hidden_since(member: Member) -> datetime | None:
-    """When the earliest title and abstract vote that is hidden from this member was cast, even if since undone.
+    """When the earliest title and abstract vote that is hidden from this member was cast.
 
-    Whatever the workers made from every vote after that moment could give a hidden one away.
+    Whatever the workers made from every vote after that moment could give a hidden one away. That stays so if the vote
+    or its import is undone.
     """
     if not member.is_blind:
         return None
     colleagues = Vote.objects.filter(stage=Stage.ABSTRACT, ruling=False).exclude(member=member)
     colleagues = colleagues.exclude(decision=Decision.WITHDRAWN)
-    never_shown = pool.on_records(member.project_id, colleagues.filter(project=member.project, shown_at=None))
+    never_shown = colleagues.filter(project=member.project, shown_at=None)
     since = never_shown.aggregate(first=Min("at"))["first"]
     # A vote that was once on show can be hidden again. That is rare, and a simpler query tells whether to look.
     once_shown = colleagues.filter(shown_at__isnull=False)
