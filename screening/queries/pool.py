@@ -18,7 +18,6 @@ class Read(NamedTuple):
     citation_id: int
     relevant: bool
     chosen: Chosen
-    revision: int  # the project's, when it was first voted on
 
 
 class Group(NamedTuple):
@@ -116,7 +115,7 @@ def counts(project: Project) -> dict[Stage, Counter[State]]:
 
 def reading_order(project: Project) -> list[Read]:
     """What the model and the stop go by. It counts blind votes, so a blind member may see nothing made from it all."""
-    rows = read(project).order_by("read_order").values_list("id", "relevant", "chosen", "read_order")
+    rows = read(project).order_by("read_order").values_list("id", "relevant", "chosen")
     return list(map(Read._make, rows))
 
 

@@ -159,6 +159,14 @@ def test_an_audit_assigns_a_sample_of_the_unread_and_reports_it(stopped, screen,
         stop_control.draw_audit(stopped.lead, 5)
 
 
+def test_an_audit_that_is_read_after_an_import_is_no_evidence_about_its_citations(stopped, screen):
+    stop_control.draw_audit(stopped.lead, 30)
+    citations(stopped.project, [record(number, relevant=True) for number in range(100, 140)])
+    screen(stopped.ann, 30)
+    assert stops.audit(Stop.objects.get()).read == 30
+    assert not progress_of(stopped.lead).rule_met
+
+
 def test_an_audit_draw_whose_vote_is_undone_is_assigned_again(stopped):
     stop_control.draw_audit(stopped.lead, 1)
     [drawn] = assignment.assign(stopped.bo)
@@ -286,6 +294,18 @@ def test_an_update_larger_than_what_was_left_unread_is_ranked_with_the_rest(stop
     assert now.update == 0
     assert now.assessment.stop is False
     assert now.assessment.diagnostics["read_before_growth"] == 45
+
+
+def test_reading_on_from_a_ranking_made_before_an_import_is_no_evidence_about_its_citations(review, screen, catch_up):
+    [held] = assignment.assign(review.bo)
+    citations(review.project, [record(number, relevant=True) for number in range(100, 140)])
+    screen(review.ann, 30)  # while the worker has yet to rank the import
+    screen(review.ann, 3)
+    vote(review.bo, held, "exclude")
+    catch_up()
+    assessment = progress_of(review.lead).assessment
+    assert assessment.read == 44
+    assert assessment.diagnostics["read_before_growth"] == 40
 
 
 def test_a_record_of_the_first_release_still_passes_the_check(check):

@@ -11,7 +11,7 @@ from screening.learning.votes import Reading
 from screening.models import Member, Project
 from screening.queries import model_runs, pool
 from screening.queries.language_model import answers
-from screening.queries.stopping import totals
+from screening.queries.stopping import evidence, totals
 from screening.queries.votes import readings
 from screening.services.ranking import feature_store
 
@@ -22,8 +22,9 @@ class Snapshot:
     cached: feature_store.Cached
     learner: Learner
     labels: list[Label]
-    read_before_growth: int
-    readings: list[Reading] = field(default_factory=list)  # the labels with their votes, if those were asked for
+    # These two are given only if the votes were asked for.
+    readings: list[Reading] = field(default_factory=list)  # the labels with their votes
+    read_before_growth: int = 0
 
     def rows_of(self, citation_ids: Iterable[int]) -> list[int]:
         return sorted(_rows(self.cached, list(citation_ids)).values())
@@ -39,21 +40,20 @@ def take(project: Project, viewer: Member | None = None, *, with_votes: bool = F
             break
     if not len(cached.ids):
         return None
-    growth = pool.last_growth(project)  # before the labels, so that a vote in between errs on the safe side
     scores = _language_scores(project, cached)
     learner = Learner(cached.features, project.strategy, model_runs.prior(project), project.seed, scores)
     if with_votes or viewer:
+        set_aside = evidence.starts_after(project)  # before the labels, which errs on the safe side
         by_id = totals.readings_for(viewer) if viewer else readings.in_order(project)
         rows = _rows(cached, [reading.row for reading in by_id])
         by_row = [replace(reading, row=rows[reading.row]) for reading in by_id if reading.row in rows]
-        earlier = pool.records(project).filter(read_order__lte=growth).values_list("id", flat=True)
+        earlier = pool.records(project).filter(read_order__lte=set_aside).values_list("id", flat=True)
         before_growth = len(rows.keys() & set(earlier))
-        return Snapshot(project.revision, cached, learner, [reading.label for reading in by_row], before_growth, by_row)
+        return Snapshot(project.revision, cached, learner, [reading.label for reading in by_row], by_row, before_growth)
     read = pool.reading_order(project)
     rows = _rows(cached, [each.citation_id for each in read])
     labels = [Label(rows[each.citation_id], each.relevant, each.chosen) for each in read if each.citation_id in rows]
-    before_growth = sum(each.revision <= growth for each in read)
-    return Snapshot(project.revision, cached, learner, labels, before_growth)
+    return Snapshot(project.revision, cached, learner, labels)
 
 
 def _language_scores(project: Project, cached: feature_store.Cached) -> np.ndarray | None:
