@@ -7,14 +7,16 @@ from django.db import close_old_connections, connection
 
 from screening.services.core import jobs, memory
 
-_LONG_JOB_SECONDS = 0.5  # a shorter one uses little memory, and the next retraining will want it again
+# A shorter job uses little memory, and the next retraining will want it again. These are seconds of computing, since
+# on a busy machine every job is long by the clock, and tidying up after each would make the machine busier.
+_LONG_JOB_SECONDS = 0.5
 
 
 @shared_task(name="screening.run_job")
 def run_job(job_id: int) -> None:
     close_old_connections()
-    started = time.monotonic()
+    started = time.thread_time()
     jobs.run(job_id)
-    if time.monotonic() - started > _LONG_JOB_SECONDS:
+    if time.thread_time() - started > _LONG_JOB_SECONDS:
         connection.close()  # and with it, what SQLite has cached
         memory.give_back()
