@@ -41,6 +41,7 @@ class Key(NamedTuple):
     meeting: bool  # in a supplement or a conference's abstracts
     notice: bool  # typed by its database as an erratum or a retraction, though its title does not say so
     preprint: bool
+    signs: tuple[str, ...]  # in the title
 
 
 def key(record: Record) -> Key:
@@ -68,6 +69,7 @@ def key(record: Record) -> Key:
         meeting=conference or supplement or like_an_abstract or typed_meeting,
         notice=notice and not any(titles.notices(title)),
         preprint=preprints.is_preprint(record),
+        signs=titles.signs(record.title),
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from screening.formats import retractions
 from screening.formats.record import Record
-from screening.formats.retractions import CONCERN, RETRACTED
+from screening.formats.retractions import Retraction
 
 
 def _letter_count(text: str) -> int:
@@ -14,12 +15,18 @@ def _letter_count(text: str) -> int:
     return letters // 2 if text.isupper() else letters
 
 
+def _warning_then_count(publication_types: list[str]) -> tuple[bool, bool, int]:
+    """A retraction or a concern must survive, however the database spells it."""
+    status = retractions.status("", publication_types)
+    return status == Retraction.RETRACTED, status == Retraction.CONCERN, len(publication_types)
+
+
 # How full a value is. Volumes, issues and identifiers are not better for being longer.
 _FULLNESS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["title", "abstract", "journal"], _letter_count),
     **dict.fromkeys(["year", "volume", "issue", "doi", "pmid", "url", "language"], bool),
     **dict.fromkeys(["mesh", "keywords"], len),
-    "publication_types": lambda types: (RETRACTED in types, CONCERN in types, len(types)),  # a warning must survive
+    "publication_types": _warning_then_count,
     "authors": lambda names: (len(names), _letter_count("".join(names))),
     "pages": lambda pages: (bool(pages), sum(map(str.isdigit, pages))),
 }

@@ -52,6 +52,10 @@ _NUMERALS = {
     for series in ("i ii iii iv v vi vii viii ix x", "one two three four", "first second third")
     for number, word in enumerate(series.split(), 1)
 }
+_ANY_SIGN = re.compile(r"[-+<>≤≥−](?<! -)(?!(?<=-)\w)")  # a dash or a hyphen is none
+_SIGNED = re.compile(r"\b(\w+)\(?([+-])(?!\w)|([<>]) ?=? ?(\d+)")
+_PLAIN_SIGNS = str.maketrans("−≤≥", "-<>")
+_OPPOSITES = str.maketrans("+-<>", "-+><")
 _FILLER = frozenset(["a", "an", "the", "and", "of", "in", "on", "for", "to", "s"])
 # The letters that British spelling and plurals add: anaemia, tumour, labelled, trials.
 _SPELLING = re.compile(r"[ao](?=e)|(?<=o)u|([a-z])(?=\1)|s\b")
@@ -124,6 +128,21 @@ def notices(title: str) -> list[bool]:
     return [bool(kind.search(title)) for kind in _NOTICES]
 
 
+def signs(title: str) -> tuple[str, ...]:
+    """The signs that `normalise` drops but that can tell two studies apart, as in "HER2+" and "<65"."""
+    title = title[:LONGEST_TITLE]
+    if not _ANY_SIGN.search(title):
+        return ()
+    title = _MARKUP.sub("", title).lower().translate(_PLAIN_SIGNS)
+    return tuple(sorted({"".join(parts) for parts in _SIGNED.findall(title)}))
+
+
+def have_opposite_signs(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """A sign that one title lacks proves nothing, since databases leave them out."""
+    only_b = set(b) - set(a)
+    return any(signed.translate(_OPPOSITES) in only_b for signed in a if signed not in b)
+
+
 def _parts(title: str) -> list[str]:
     return [_NUMERALS.get(part, part) for part in _PART.findall(title) if part not in ("of", "in")]
 
@@ -148,9 +167,12 @@ def _is_sequel(title: str, other: str) -> bool:
 
 
 def _spelled_alike(a: str, b: str) -> bool:
-    """Allow British spelling, plurals, small words and one typo. Two would make hypotension of hypertension."""
+    """Allow British spelling, plurals, small words and one typo. Two would make hypotension of hypertension.
+
+    So would one near the start of a word, where it makes asymptomatic of symptomatic, or macro of micro.
+    """
     a, b = _common_spelling(a), _common_spelling(b)
-    may_have_typo = min(len(a), len(b)) >= 5 and a.isascii() and (a + b).isalpha()
+    may_have_typo = min(len(a), len(b)) >= 5 and a[:3] == b[:3] and a.isascii() and (a + b).isalpha()
     return OSA.distance(a, b) <= (1 if may_have_typo else 0)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from screening.matching import fields
 from screening.matching.keys import Key
-from screening.matching.titles import Likeness, likeness
+from screening.matching.titles import Likeness, have_opposite_signs, likeness
 
 DISTINCTIVE = 30  # characters; shorter titles, such as "Editorial" or "Hip fracture", recur by chance
 YEARS_TO_PUBLISH = 5  # the longest that a preprint is taken to precede its paper
@@ -85,6 +85,8 @@ def _compare(a: Key, b: Key) -> Evidence:
     volume = fields.volumes(a, b)
     page = fields.pages(a, b)
     if a.notice != b.notice and title > Likeness.MISSING and not page and not (a.doi and a.doi == b.doi):
+        title = Likeness.SIBLING
+    if a.signs != b.signs and title > Likeness.MISSING and have_opposite_signs(a.signs, b.signs):
         title = Likeness.SIBLING
     years_apart = _years_apart(a, b)
     same_volume = years_apart <= 1 if volume else (journal is not False and not years_apart)

@@ -123,6 +123,12 @@ def test_fullest_takes_the_best_of_each_field():
     assert first.extra == {"note": "", "site": "x"}
 
 
+@pytest.mark.parametrize("kind", ["Retracted Publication", "Retracted publication", "Retracted"])
+def test_fullest_keeps_a_retraction_however_a_database_spells_it(kind):
+    copies = [replace(PAPER, publication_types=["Journal Article", "Review"]), replace(PAPER, publication_types=[kind])]
+    assert fullest(copies).publication_types == [kind]
+
+
 @pytest.mark.parametrize("name", ["asysd_diabetes", "sra_stroke", "sra_cytology_screening"])
 def test_gold_sets_lose_no_study(shared, name):
     path = shared / "data" / "duplicates" / f"{name}.csv.gz"

@@ -88,10 +88,28 @@ def test_titles_numbered_differently_are_never_merged(one, other):
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("(in rats)", "(in mice)"), ("from wool to silk", "from silk to wool"), ("hypertension", "hypotension")],
+    [
+        ("(in rats)", "(in mice)"),
+        ("from wool to silk", "from silk to wool"),
+        ("hypertension", "hypotension"),
+        ("with symptomatic disease", "with asymptomatic disease"),
+        ("with microvascular disease", "with macrovascular disease"),
+        ("in hip abduction", "in hip adduction"),
+        ("with HER2+ tumours", "with HER2- tumours"),
+        ("with ER(+) tumours", "with ER<sup>−</sup> tumours"),
+        ("aged <65", "aged ≥ 65"),
+    ],
 )
 def test_a_small_change_of_meaning_is_not_a_spelling(one, other):
     assert outcome(replace(LETTER, title=f"{TITLE} {one}"), replace(LETTER, title=f"{TITLE} {other}")) == "doubtful"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("and CD4+ cells", "and CD4 cells"), ("ER+/HER2-", "ER(+)/HER2(-)"), ("with lesions", "with lesoins")],
+)
+def test_a_dropped_sign_or_a_typo_does_not_part_two_copies(one, other):
+    assert outcome(replace(LETTER, title=f"{TITLE} {one}"), replace(LETTER, title=f"{TITLE} {other}")) == "merged"
 
 
 def test_a_part_may_be_numbered_either_way():
