@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
+from unicodedata import normalize
 
 from screening.formats import abstract_notices, markup
 
@@ -26,6 +27,8 @@ _NO_ABSTRACT = re.compile(
     re.I,
 )
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=^\d)[,. '’]")
+_ISO_DATE = re.compile(r"(?:19|20)\d\d-[01]\d-[0-3]\d")
 _NO_PAGES = ("N.PAG", "No", "No-Specified", "no pagination")  # EBSCO's and Ovid's words
 _OTHER_SEPARATOR = re.compile("[\n\r|；]")  # besides the semicolon
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
@@ -131,7 +134,20 @@ def _break_at_headings(value: str) -> str:
 
 def year(value: str) -> int | None:
     match = _YEAR.search(value)
+    if not match and value:  # as a spreadsheet groups its thousands, or in the wide digits of Chinese text
+        match = _YEAR.fullmatch(_THOUSANDS_SEPARATOR.sub("", normalize("NFKC", value[:10]).strip()))
     return int(match[1]) if match else None
+
+
+def numbering(value: str) -> str:
+    """A volume, issue or page, without what spreadsheets and pandas make of numbers."""
+    if len(value) < 10 and value.isdecimal():
+        return value
+    value = text(value)
+    if value.endswith(".0") and value[:-2].isdecimal():
+        return value[:-2]
+    # Excel takes "4-14" for a date, and there is no telling which numbers it was made from.
+    return "" if len(value) == 10 and _ISO_DATE.fullmatch(value) else value
 
 
 def pages(first: str, last: str = "") -> str:

@@ -1,11 +1,15 @@
 """PMIDs and DOIs, wherever they are written."""
 
 import re
+from collections.abc import Iterable, Iterator
 from html import unescape
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from more_itertools import spy
+
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/[^\s\"|]+")
+_LINK_OPTIONS = re.compile(r"(10\.\d{4,9}/[^\s?]{1,200})\?\w+=\S*")  # as in "?via=ihub"
 _NEXT_DOI = re.compile(r"[,;](?=10\.\d{4,9}/|https?://|doi:)", re.I)
 _PMID = re.compile(r"0*([1-9][0-9]{0,7})(?:\.0| [\[(].*)?")  # Ovid and Embase add a link
 GROUPED = re.compile(r"\d\d?([,. '’])\d{3}\1\d{3}")  # 31,234,567
@@ -24,6 +28,7 @@ _DOI_LINK = re.compile(
 )
 # What stands around the identifiers in a pasted list or search: numbering, labels and operators.
 _LIST_FURNITURE = re.compile(r"^\s*\d+[.)]\s|\b(?:pmids?|doi)\b:?|\[(?:pmid|uid)\]|\b(?:or|and)\b", re.I)
+_ROW_NUMBER = re.compile(r"\A *(\d{1,6})(?:[.):][ \t]+|[,;\t ] *)(?=\S)")
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
@@ -37,6 +42,8 @@ def doi(value: str) -> str:
         value = unescape(value)
     if not value.isascii():
         value = value.replace("\u2010", "-").replace("\u2011", "-").replace("\u200b", "")
+    if "=" in value:
+        value = _LINK_OPTIONS.sub(r"\1", value)
     match = _DOI.search(value)
     return _trimmed(match[0]) if match else ""
 
@@ -101,13 +108,22 @@ def find_dois(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def without_row_numbers(lines: Iterable[str]) -> Iterator[str]:
+    """The lines of a list that may be numbered. Every small number is also the PMID of some paper."""
+    first_lines, lines = spy(lines, 10)
+    numbers = [number for line in first_lines for number in _ROW_NUMBER.findall(line)]
+    is_numbered = numbers[:2] in (["0", "1"], ["1", "2"])
+    for line in lines:
+        yield _ROW_NUMBER.sub("", line) if is_numbered else line
+
+
 def find_pmids(text: str) -> list[str]:
     """Every PMID in pasted text, once each, in order.
 
     A bare number counts only on a line of nothing but identifiers, so the year and pages of a citation do not.
     """
     found: list[str] = []
-    for line in text.splitlines():
+    for line in without_row_numbers(text.splitlines()):
         marked = sorted([*_LABELLED_PMID.finditer(line), *_LINKED_PMID.finditer(line)], key=re.Match.start)
         words = re.split(r"[\s,;]+", _LIST_FURNITURE.sub(" ", line))
         words = list(filter(None, (word.strip(".\"'()[]•*-") for word in words)))

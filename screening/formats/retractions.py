@@ -1,12 +1,14 @@
 """Whether a paper has been retracted or is under an expression of concern."""
 
+import re
 from collections.abc import Collection, Sequence
 from enum import StrEnum
 
 # The publication types that mark such a paper.
 RETRACTED = "Retracted Publication"
 CONCERN = "Subject of Expression of Concern"
-_RETRACTED_TITLES = ("retracted:", "retracted article", "[retracted]")
+# The publisher's mark or Web of Science's. "Retracted articles in oncology" is a sound paper about such papers.
+_RETRACTED_TITLE = re.compile(r"\W?retracted(?:[:\]]| article\b)|.*\(retracted article\. see", re.I)
 
 
 class Retraction(StrEnum):
@@ -22,9 +24,13 @@ PUBLICATION_TYPES: dict[str, str] = {Retraction.RETRACTED: RETRACTED, Retraction
 def status(title: str, publication_types: Sequence[str]) -> str:
     """A `Retraction`, or empty. The notice of a retraction or a concern is itself a sound paper, and has none."""
     kinds = [kind.casefold() for kind in publication_types]
-    if any(kind.startswith("retracted") for kind in kinds) or title.casefold().startswith(_RETRACTED_TITLES):
+    if any(kind.startswith("retracted") for kind in kinds) or is_retracted_title(title):
         return Retraction.RETRACTED
     return Retraction.CONCERN if CONCERN.casefold() in kinds else ""
+
+
+def is_retracted_title(title: str) -> bool:
+    return "retracted" in title.lower() and bool(_RETRACTED_TITLE.match(title))
 
 
 def most_serious(statuses: Collection[str]) -> str:

@@ -51,6 +51,11 @@ def test_abstrackrs_zero_means_maybe():
     assert carried(second) == Carried()
 
 
+def test_abstrackrs_votes_survive_a_trip_through_pandas():
+    record = one("(internal) id,title,consensus,ana,bo\n1,A,x,1.0,-1.0\n")
+    assert carried(record).votes == {"ana": "include", "bo": "exclude"}
+
+
 @pytest.mark.parametrize(
     ("value", "decision"), [("1", "include"), (" No", "exclude"), ("Maybe", "maybe"), ("-1", None), ("", None)]
 )

@@ -2,8 +2,9 @@
 
 import pytest
 
+from screening.formats import FormatError
 from screening.formats.readers import source_file
-from tests.formats.helpers import ABSTRACT, EXPORTS, PMID, TITLE, one, read
+from tests.formats.helpers import ABSTRACT, EXPORTS, PMID, TITLE, one, read, ris, zipped
 
 BOM = "\ufeff"
 
@@ -100,3 +101,51 @@ def test_a_joined_table_is_read_by_its_own_header(second, mapping):
 def test_values_that_could_be_headers_do_not_start_a_table():
     records = read("title,stage,kind\nZinc,Title,Abstract\nIron,Title,Article\n")
     assert [record.title for record in records] == ["Zinc", "Iron"]
+
+
+JOINABLE = ["ris", "medline", "bibtex", "wos", "enw", "refworks", "pubmed xml", "endnote xml"]
+
+
+@pytest.mark.parametrize("second", JOINABLE)
+@pytest.mark.parametrize("first", JOINABLE)
+def test_joining_two_formats_never_loses_a_record_without_a_word(first, second):
+    text = "\n".join(EXPORTS[name].rstrip("\n") + "\n" for name in (first, second))
+    text = text.replace('% An invented library\n@string{inv = "Invented Journal"}\n', "")
+    try:
+        outcome = [record.title for record in read(text)]
+    except FormatError as error:
+        outcome = str(error).partition(":")[0]
+    assert outcome in ([TITLE, TITLE], "This file joins two formats")
+
+
+def test_the_refusal_of_joined_formats_names_the_file_both_formats_and_the_line():
+    with pytest.raises(FormatError, match=r"all\.txt: This file joins two formats: RIS, and from line 5 BibTeX"):
+        read(zipped({"all.txt": ris() + "\n@article{a,\n title = {Iron}\n}\n"}))
+
+
+def test_ris_far_into_a_pubmed_file_is_noticed(monkeypatch):
+    monkeypatch.setattr(source_file, "BLOCK", 1000)
+    with pytest.raises(FormatError, match="joins two formats: PubMed format"):
+        read("\n".join([EXPORTS["medline"]] * 5 + [ris()]))
+
+
+def test_a_note_may_quote_a_record_in_another_format():
+    assert one(ris("N1  - Cite as\n\n@article{a,\n title = {Zinc}\n}")).title == TITLE
+
+
+@pytest.mark.parametrize("gap", ["", " ", ",", ", "])
+@pytest.mark.parametrize("kind", ["article", "incollection", "PHDTHESIS"])
+def test_bibtex_entries_may_share_a_line(kind, gap):
+    records = read(f"@article{{a, title={{Zinc}} }}{gap}@{kind}{{b, title={{Iron}} }}")
+    assert [record.title for record in records] == ["Zinc", "Iron"]
+
+
+def test_a_rule_may_stand_above_a_joined_ovid_file():
+    records = read(EXPORTS["proquest text"] + "_" * 60 + "\n" + EXPORTS["ovid text"])
+    assert [record.title for record in records] == [TITLE, TITLE]
+
+
+def test_no_break_spaces_do_not_hide_where_a_pubmed_summary_starts():
+    summary = "{}: Berg A. {}. Inv J. 2019 Mar;12(3):45-67. PMID: {}.\n\n"
+    text = summary.format(1, "Zinc", 31234567) + summary.format(2, "Iron", 31234568)
+    assert [record.title for record in read(text.replace(" ", "\xa0"))] == ["Zinc.", "Iron."]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from screening.formats import find_pmids, retractions
 from tests.formats.helpers import ABSTRACT, EXPORTS, MEDLINE, PMID, TITLE, one, read, ris
 
 CHINESE = {
@@ -232,3 +233,59 @@ ONE_AUTHOR = [
 def test_one_value_gives_the_same_authors_in_a_table_and_in_tagged_text(value, names):
     assert one(f'title,authors\nZinc,"{value}"\n').authors == names
     assert one(ris(f"AU  - {value}")).authors == names
+
+
+def test_bibtex_authors_may_be_joined_in_capitals():
+    assert one("@article{a, title = {Zinc}, author = {Berg, Anna AND Li, Wei}}").authors == ["Berg, Anna", "Li, Wei"]
+
+
+@pytest.mark.parametrize("header", ["doi", "url"])
+def test_the_options_of_a_link_are_not_part_of_its_doi(header):
+    assert one(f"title,{header}\nZinc,https://doi.org/10.5555/zinc.1?via=ihub#s1\n").doi == "10.5555/zinc.1"
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        '{"meta": {"count": 2}, "results": [{"title": "Zinc"}, {"title": "Iron"}]}',
+        '{"results": [{"title": "Zinc"}]}\n{"results": [{"title": "Iron"}]}\n',
+        '{"studies":[\n{"protocolSection": {"a": {"briefTitle": "Zinc"}}},\n'
+        '{"protocolSection": {"a": {"briefTitle": "Iron"}}}\n]}',
+        '{"title": "Zinc", "results": [{"title": "Days ill"}]},\n{"title": "Iron"},\n',
+    ],
+)
+def test_a_search_services_answer_gives_the_records_that_it_lists(export):
+    assert [record.title for record in read(export)] == ["Zinc", "Iron"]
+
+
+def test_the_numbers_in_the_heading_of_a_pmid_list_are_no_pmids():
+    heading, *records = read("Search of 12 March 2024\n31234567\n31234568\nAlso PMID: 31234569, from 2019\n31234570\n")
+    assert heading.original == "Search of 12 March 2024"
+    assert [record.pmid for record in records] == ["31234567", "31234568", "31234569", "31234570"]
+
+
+@pytest.mark.parametrize("separator", [". ", ") ", "\t", ",", " "])
+def test_the_row_numbers_of_a_pmid_list_are_no_pmids(separator):
+    text = f"1{separator}31234567\n2{separator}31234568\n"
+    assert [record.pmid for record in read(text)] == ["31234567", "31234568"]
+    assert find_pmids(text) == ["31234567", "31234568"]
+
+
+def test_one_wrong_number_does_not_cost_the_other_pmids_on_its_line():
+    first, rejection, second, _ = read("31234567, PMC123, 31234568\n31234569\n")
+    assert [first.pmid, second.pmid] == ["31234567", "31234568"]
+    assert rejection.original == "PMC123"
+
+
+@pytest.mark.parametrize(
+    ("title", "status"),
+    [
+        ("RETRACTED: Zinc", "Retracted"),
+        ("RETRACTED ARTICLE: Zinc", "Retracted"),
+        ("[Retracted] Zinc", "Retracted"),
+        ("Zinc (Retracted article. See vol. 13, 2020)", "Retracted"),
+        ("Retracted articles in an invented journal: a survey", ""),
+    ],
+)
+def test_a_title_marks_a_retraction_only_in_a_publishers_words(title, status):
+    assert retractions.status(title, []) == status

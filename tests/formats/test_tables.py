@@ -5,7 +5,7 @@ import xlsxwriter
 
 from screening import formats
 from screening.formats import FormatError, Rejection
-from tests.formats.helpers import EXPORTS, one, read
+from tests.formats.helpers import EXPORTS, one, read, zipped
 
 
 def workbook(*sheets):
@@ -112,3 +112,48 @@ def test_every_sheet_of_citations_is_read():
     assert (first.title, first.pmid, first.year, first.line, second.title) == ("A", "123", 2019, 3, "B")
     assert "Sheet 'Sheet1' was left out" in rejection.reason
     assert formats.preview(io.BytesIO(data)).mapping == {"Title": "title", "PMID": "pmid", "Year": "year"}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        workbook([["Paper", "Keep"], ["Zinc", "yes"]], [], []),
+        zipped({"read me.pdf": "%PDF-1.7", "search.csv": "Paper,Keep\nZinc,yes\n"}),
+    ],
+    ids=["beside empty sheets", "in a zip"],
+)
+def test_unknown_columns_can_be_mapped_wherever_the_table_is(data):
+    look = formats.preview(io.BytesIO(data))
+    assert look.columns == ["Paper", "Keep"]
+    assert "No column" in look.problem
+    assert read(data, mapping={"Paper": "title"})[0].title == "Zinc"
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_web_of_sciences_table_may_have_been_saved_by_a_spreadsheet(separator):
+    rows = [["PT", "AU", "TI", "UT"], ["J", '"Berg, A; Li, W"', '"Zinc, the ""cure"""', "WOS:1"]]
+    record = one("".join(separator.join(row) + "\n" for row in rows))
+    assert record.title == 'Zinc, the "cure"'
+    assert record.authors == ["Berg, A", "Li, W"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "field", "value"),
+    [
+        ("year", "2,019", "year", 2019),
+        ("year", "2\xa0019", "year", 2019),
+        ("year", "２０１９", "year", 2019),
+        ("year", "12,019", "year", None),
+        ("start_page", "45.0", "pages", "45"),
+        ("pages", "2024-04-14", "pages", ""),
+        ("issue", "2024-01-02", "issue", ""),
+        ("journal", "Invented Medicine 2.0", "journal", "Invented Medicine 2.0"),
+    ],
+)
+def test_a_spreadsheets_formatting_is_not_taken_for_the_value(header, cell, field, value):
+    assert getattr(one(f'title,{header}\nZinc,"{cell}"\n'), field) == value
+
+
+def test_a_column_headed_number_is_the_issue_only_beside_a_volume():
+    assert one("Number,Title\n1,Zinc\n").issue == ""
+    assert one("Title,Volume,Number\nZinc,12,3\n").issue == "3"

@@ -159,6 +159,24 @@ def test_a_workbook_keeps_every_character_its_numbers_and_its_sheets():
     assert second[1] == [*range(1, 30), 0.25, "", "True"]
 
 
+def test_sheets_with_one_name_are_told_apart():
+    sheets = [excel.Sheet(name, ["Study"], [], [10]) for name in ("Results", "RESULTS", "x" * 40, "x" * 41)]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(excel.write_sheets(sheets))))
+    assert book.sheet_names == ["Results", "RESULTS (2)", "x" * 31, "x" * 27 + " (4)"]
+
+
+def test_long_text_goes_on_in_another_cell_under_a_long_heading_too():
+    book = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(excel.write_table(["h" * 1000], [["x" * 70_000]]))))
+    _, row = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert "".join(row).count("x") == 70_000
+
+
+def test_an_edited_row_of_our_own_export_is_rejected_rather_than_shifted():
+    export = b"".join(formats.write([Record(title="Zinc, again", publication_types=["Letter"])], "csv")).decode()
+    (rejection,) = read(export.replace('"Zinc, again"', "Zinc, again"))
+    assert "17 cells under 16 headers" in rejection.reason
+
+
 def test_a_tables_columns_are_as_wide_as_their_text_within_reason():
     rows = iter([[2020, "An invented journal", "A long title " * 20]])
     with zipfile.ZipFile(io.BytesIO(b"".join(excel.write_table(["Year", "Journal", "Title"], rows)))) as book:

@@ -11,6 +11,7 @@ from typing import IO
 from screening.formats import clean
 from screening.formats.readers.source_file import MAX_RECORDS, Options, SourceFile, sources
 from screening.formats.readers.tables import columns, delimited, excel, jsonl
+from screening.formats.readers.tables.table_rows import UnmappedError
 from screening.formats.readers.text import (
     bibtex,
     cnki,
@@ -123,15 +124,25 @@ def items(stream: IO[bytes], options: Options) -> Iterator[tuple[SourceFile, Rec
                     raise FormatError(f"This file holds more than {MAX_RECORDS:,} records. Split it.")
                 yield source, _checked(item, position, source)
         except FormatError as error:
-            if not source.name or position > before:
+            if not source.name:
                 raise
+            if position > before:
+                raise FormatError(f"{source.name}: {error}") from None
             left_out.append((source, error))  # zips hold read-me files and logs beside the export
     if not position:
-        if left_out:
-            raise FormatError(f"No file in this zip can be read. {left_out[0][0].name}: {left_out[0][1]}")
-        raise FormatError("The file holds no records.")
+        raise _why_no_records(left_out)
     for source, problem in left_out:
         yield source, Rejection(0, f"{source.name} was left out. {problem}")
+
+
+def _why_no_records(left_out: list[tuple[SourceFile, FormatError]]) -> FormatError:
+    if not left_out:
+        return FormatError("The file holds no records.")
+    for _, problem in left_out:
+        if isinstance(problem, UnmappedError):  # the preview then asks which column is which
+            return problem
+    source, problem = left_out[0]
+    return FormatError(f"No file in this zip can be read. {source.name}: {problem}")
 
 
 def _checked(item: Record | Rejection, position: int, source: SourceFile) -> Record | Rejection:

@@ -1,6 +1,5 @@
 """From what a user hands over (plain, gzip or zip) to seekable streams, within the limits."""
 
-import codecs
 import gzip
 import io
 import re
@@ -66,12 +65,9 @@ class SourceFile:
     def encoding(self) -> str:
         if self.options.encoding:
             return self.options.encoding
-        sample = self._sample()
-        if _is_utf8(sample):  # as nearly every export is, and the detector takes longer to load than most do to read
-            return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
         import chardet  # charset-normalizer takes some valid UTF-8, and much Western text, for other code pages
 
-        if found := chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]:
+        if found := chardet.detect(self._sample(), include_encodings=ENCODINGS)["encoding"]:
             return found
         raise FormatError("This file is neither text nor a workbook or archive that can be read.")
 
@@ -142,13 +138,6 @@ class SourceFile:
         return b"".join([line for line in lines if not line.isascii()][:30])
 
 
-def _is_utf8(sample: bytes) -> bool:
-    try:
-        return "\0" not in sample.decode()  # UTF-16 can pass for it, but for its zeros
-    except UnicodeDecodeError:
-        return False
-
-
 def _without_joints(text: str, start: re.Pattern[str]) -> str:
     """Undo the byte-order marks that files joined end to end leave before a record, so that it starts a line."""
 
@@ -197,7 +186,7 @@ def _named_damage() -> Iterator[None]:
 
 def too_long() -> FormatError:
     limit = f"{MAX_RECORD_CHARS >> 20} MB or {MAX_RECORD_LINES:,} lines"
-    return FormatError(f"One record runs past {limit}, so the file is damaged or not an export.")
+    return FormatError(f"One record runs past {limit}, so the file is damaged, joins two formats or is no export.")
 
 
 def _check_size(size: int, limit: int) -> None:

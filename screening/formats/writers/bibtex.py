@@ -52,6 +52,6 @@ def _fields(record: Record, extra_fields: dict[str, str]) -> dict[str, str]:
 def _author(name: str) -> str:
     """In braces where BibTeX would otherwise split the name or turn it round."""
     encoded = latex.encode(name)
-    if author_names.is_group(encoded) or re.search(r"\b(?:and|others)\b", encoded):
+    if author_names.is_group(encoded) or re.search(r"\b(?:and|AND|others)\b", encoded):
         return f"{{{encoded}}}"
     return encoded

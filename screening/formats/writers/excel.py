@@ -16,6 +16,7 @@ from screening.formats.conventions.spreadsheet_cells import CONTINUED
 MAX_CELL_CHARS = 32_000  # Excel holds 32,767
 SHEET_ROWS = 1_048_576
 _BLOCK_BYTES = 1 << 18
+_LONGEST_REPEATED_HEADING = 700  # which still fits into a cell beside MAX_CELL_CHARS
 _LONGEST_NAME = 31  # of a sheet
 _MEASURED_ROWS = 100
 _NARROWEST = 10  # of a column, in characters
@@ -44,7 +45,7 @@ def write_sheets(sheets: Iterable[Sheet], *, wrap: bool = False) -> Iterator[byt
     """Text too long for a cell goes on in cells after the last column."""
     from rustpy_xlsxwriter import write_worksheets
 
-    named = [(_name(sheet, number), sheet) for number, sheet in enumerate(sheets, 1)]
+    named = _with_names(sheets)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "workbook.xlsx")  # given an open file, the library would hold the whole of it in memory
         write_worksheets(
@@ -68,8 +69,18 @@ class _Heading(str):
     __eq__ = object.__eq__
 
 
-def _name(sheet: Sheet, number: int) -> str:
-    return _NOT_IN_NAMES.sub(" ", sheet.name)[:_LONGEST_NAME].strip() or f"Sheet{number}"
+def _with_names(sheets: Iterable[Sheet]) -> list[tuple[str, Sheet]]:
+    """Users choose some of the names, and Excel allows no two that differ only in their capitals."""
+    named = []
+    taken = set()
+    for number, sheet in enumerate(sheets, 1):
+        name = _NOT_IN_NAMES.sub(" ", sheet.name)[:_LONGEST_NAME].strip() or f"Sheet{number}"
+        if name.casefold() in taken:
+            ending = f" ({number})"
+            name = name[: _LONGEST_NAME - len(ending)] + ending
+        taken.add(name.casefold())
+        named.append((name, sheet))
+    return named
 
 
 def _look(wrap: bool) -> Any:
@@ -102,7 +113,7 @@ def _cells(header: Sequence[str], row: Sequence[object]) -> list[object]:
         text = str(value)
         cells.append(text[:MAX_CELL_CHARS])
         for start in range(MAX_CELL_CHARS, len(text), MAX_CELL_CHARS):
-            continuations.append(heading + CONTINUED + text[start : start + MAX_CELL_CHARS])
+            continuations.append(heading[:_LONGEST_REPEATED_HEADING] + CONTINUED + text[start : start + MAX_CELL_CHARS])
     return cells + continuations
 
 

@@ -31,8 +31,12 @@ def read_label(value: str) -> Carried:
     value = value.strip()
     if value in _NO_CONSENSUS:
         return Carried()
-    code = value.removesuffix(".0")
-    return Carried(_CODES[code]) if code in _CODES else words.read(value)
+    decision = _coded(value)
+    return Carried(decision) if decision else words.read(value)
+
+
+def _coded(value: str) -> str | None:
+    return _CODES.get(value.removesuffix(".0"))  # pandas writes 1.0 in a column that has gaps
 
 
 def _from_csv(extra: dict[str, str]) -> Carried:
@@ -45,8 +49,8 @@ def _from_csv(extra: dict[str, str]) -> Carried:
         noted = re.fullmatch(r"(.+?) notes \((.*)\)", name)
         if noted and value:
             found.notes.append(_note(noted[1], value, noted[2]))
-        elif value in _CODES:
-            found.votes[name] = _CODES[value]
+        elif decision := _coded(value):
+            found.votes[name] = decision
     return found
 
 

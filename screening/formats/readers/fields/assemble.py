@@ -8,7 +8,7 @@ from screening.formats import clean, identifiers
 from screening.formats.conventions.ris_tags import RIS_TYPES
 from screening.formats.readers.fields import authors, one_line_reference
 from screening.formats.record import Record
-from screening.formats.retractions import CONCERN, RETRACTED
+from screening.formats.retractions import CONCERN, RETRACTED, is_retracted_title
 
 _LONGEST_TYPES = 2000  # characters
 _MEDLINE = re.compile(r"medline|pubmed|\bnlm\b|^MED$|\b(?:cmedm|mdc|mnh|mdl)\b", re.I)  # Europe PMC's, EBSCO's
@@ -24,7 +24,6 @@ _NOTED_PMID = re.compile(
 )
 _NOTED_DOI = re.compile(r"^doi: ?(\S+)", re.M | re.I)
 _RETRACTION = re.compile(r"^Retracted Publication$|\bRetraction in\b|^This article has been retracted", re.M)
-_RETRACTED_TITLE = re.compile(r"\W?retracted(?: article)?(?::|\])|.*\(retracted article\. see", re.I)
 # An ISSN, or the addresses that reference managers move here from Embase's M1.
 _NOT_AN_ISSUE = re.compile(r"\d{4}-(?!19|20)\d{3}[\dX]\b|.{50}")
 _VOLUME_AND_ISSUE = re.compile(r"(\d+) ?\(([^()]+)\)")
@@ -62,7 +61,7 @@ def assemble(values: Mapping[str, str], verbatim: bool) -> Record:
         record.doi = identifiers.doi_in_link(links) or (identifiers.doi(noted[1]) if noted else "")
     if not record.pmid:
         record.pmid = _unlabelled_pmid(get("accession", ""), get("database", ""), links, notes, record)
-    if _is_retracted(record.title, notes):
+    if is_retracted_title(record.title) or (notes and _RETRACTION.search(notes)):
         flag(record, RETRACTED)
     if CONCERN in notes:
         flag(record, CONCERN)
@@ -71,9 +70,9 @@ def assemble(values: Mapping[str, str], verbatim: bool) -> Record:
 
 def _add_place(record: Record, values: Mapping[str, str]) -> None:
     """The journal, volume, issue and pages."""
-    for name in ("journal", "volume", "issue"):
-        if value := values.get(name):
-            setattr(record, name, clean.text(value).removesuffix(".0"))  # pandas makes 12.0 of 12
+    record.journal = clean.text(values.get("journal", ""))
+    record.volume = clean.numbering(values.get("volume", ""))
+    record.issue = clean.numbering(values.get("issue", ""))
     if "(" in record.volume and not record.issue:
         both = _VOLUME_AND_ISSUE.fullmatch(record.volume)
         if both:
@@ -81,7 +80,7 @@ def _add_place(record: Record, values: Mapping[str, str]) -> None:
     if len(record.issue) > 8 and _NOT_AN_ISSUE.match(record.issue):
         record.issue = ""
     if value := values.get("pages"):
-        record.pages = clean.pages(clean.text(value), clean.text(values.get("last_page", "")))
+        record.pages = clean.pages(clean.numbering(value), clean.numbering(values.get("last_page", "")))
     if value := values.get("citation"):
         one_line_reference.fill(record, clean.text(value))
 
@@ -94,12 +93,6 @@ def _publication_types(value: str) -> tuple[str, ...]:
 def _first_link(links: str) -> str:
     words = clean.terms(links) if links.startswith("[") else links.split()
     return next((word.rstrip(";") for word in words if word.startswith(("http://", "https://"))), "")
-
-
-def _is_retracted(title: str, notes: str) -> bool:
-    if notes and _RETRACTION.search(notes):
-        return True
-    return "retracted" in title.lower() and bool(_RETRACTED_TITLE.match(title))
 
 
 def flag(record: Record, publication_type: str) -> None:

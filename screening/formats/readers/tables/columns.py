@@ -51,8 +51,11 @@ def candidates(headers: Iterable[str]) -> dict[str, list[str]]:
     ranked = _RANKED
     for source_header in sorted(BY_SOURCE.keys() & {own for own, _ in keys.values()}):
         ranked = ranked | BY_SOURCE[source_header]
+    has_volume = any(own in HEADERS["volume"] for own, _ in keys.values())
     known = []
     for header, (own, general) in keys.items():
+        if own == "number" and not has_volume:  # then it counts the rows, and is not the issue
+            continue
         if own in ranked:
             known.append((header, *ranked[own]))
         elif general in ranked:

@@ -17,6 +17,7 @@ from screening.formats.record import FormatError, Record, Rejection
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
 
 _DELIMITERS = ",\t;|"
+_QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _LONGEST_HEADER = 10_000  # characters
 
 
@@ -45,14 +46,26 @@ def recognises(source: SourceFile) -> bool:
 def read(source: SourceFile) -> Iterator[Record | Rejection]:
     dialect = _dialect(source.head)
     rows: Iterator[Row | Rejection]
-    if dialect.header[:2] == ["PT", "AU"] and '"PT"' not in source.head:  # Web of Science's quotes are all text
-        lines = enumerate(_parted_at_joints(source.lines()), 1)
-        rows = ((number, line.strip("\ufeff\n").split(dialect.delimiter), line) for number, line in lines)
+    if dialect.header[:2] == ["PT", "AU"] and dialect.delimiter == "\t" and '"PT"' not in source.head:
+        rows = _web_of_science_rows(source)
     else:
         rows = iter(_Rows(_parted_at_joints(source.lines(newline="")), dialect))
     if all(re.search(f'^"(?:{names})",', source.head, re.M) for names in ("TITLE", "AUTHOR NAMES|SOURCE|ABSTRACT")):
         return _sideways(rows, source)
     return table_rows.records(rows, source, guarded=True)
+
+
+def _web_of_science_rows(source: SourceFile) -> Iterator[Row]:
+    """Each line is a row, and its quotation marks are text, unless a spreadsheet has put them around a whole cell."""
+    for number, line in enumerate(_parted_at_joints(source.lines()), 1):
+        cells = line.strip("\ufeff\n").split("\t")
+        if '"' in line:
+            cells = [_unquoted(cell) for cell in cells]
+        yield number, cells, line
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if _QUOTED_CELL.fullmatch(cell) else cell
 
 
 def _dialect(text: str) -> Dialect:

@@ -33,15 +33,18 @@ def read(source: SourceFile) -> Iterator[Record | Rejection]:
             workbook = CalamineWorkbook.from_filelike(source.binary())
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     unmapped = []
+    has_citations = False
     for index, name in enumerate(names):
         with _named_damage():
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         rows = _rows(_with_progress(sheet, source, index, len(names)), is_packed)
         try:
-            yield from table_rows.records(rows, source, guarded=False)
+            for item in table_rows.records(rows, source, guarded=False):
+                has_citations = True
+                yield item
         except table_rows.UnmappedError as error:
             unmapped.append((name, error))
-    if unmapped and len(unmapped) == len(names):
+    if unmapped and not has_citations:
         raise unmapped[0][1]
     for name, problem in unmapped:
         yield Rejection(0, f"Sheet {name!r} was left out. {problem}")

@@ -1,4 +1,4 @@
-"""JSON Lines, and JSON arrays such as CSL JSON."""
+"""JSON Lines, JSON arrays such as CSL JSON, and the answers of search services, which wrap such an array."""
 
 import json
 import re
@@ -8,10 +8,13 @@ from typing import Any
 from screening.formats import clean
 from screening.formats.conventions import own_columns
 from screening.formats.readers.source_file import BLOCK, MAX_RECORD_CHARS, SourceFile
+from screening.formats.readers.tables import columns
 from screening.formats.readers.tables.row_layouts import Objects
 from screening.formats.record import FormatError, Record, Rejection
 
 _BETWEEN = re.compile(r"[\s,\[\]]*")
+_OPEN_FIRST_LINE = re.compile(r".*(?:[\[{]|\},) *\n")
+_LIST_NAMES = ("results", "studies", "data", "items", "records")  # OpenAlex's, ClinicalTrials.gov's and others'
 _TRIALS = "https://clinicaltrials.gov/study/"
 
 
@@ -21,22 +24,34 @@ def recognises(source: SourceFile) -> bool:
 
 def read(source: SourceFile) -> Iterator[Record | Rejection]:
     objects = Objects(source)
-    one_a_line = source.head.startswith("{") and not re.match(r"\{ *\n", source.head)
+    one_a_line = source.head.startswith("{") and not _OPEN_FIRST_LINE.match(source.head)
     for line, text in enumerate(source.lines(), 1) if one_a_line else _array_items(source):
         if not text.strip():
             continue
         try:
-            item = json.loads(text.lstrip("\ufeff"), strict=False)
-            if not isinstance(item, dict):
-                raise ValueError("it is not an object")
-            row = {clean.storable(name): clean.storable(_cell(value)) for name, value in _flat(item).items()}
+            for item, original in _unwrapped(json.loads(text.lstrip("\ufeff"), strict=False), text):
+                yield _record(item, line, original, objects)
         except (ValueError, RecursionError) as error:
             yield Rejection(line, f"This is not a JSON record: {getattr(error, 'msg', error)}.", text)
-            continue
-        if tuple(row)[: len(own_columns.COLUMNS)] == own_columns.COLUMNS:
-            yield _own(item, row, line, text)
-        else:
-            yield objects.record(row, line, text)
+
+
+def _unwrapped(value: Any, text: str) -> list[tuple[Any, str]]:
+    """Each record in a JSON value, with its text. That is the value itself, unless it is a page of results."""
+    if isinstance(value, dict):
+        for name in _LIST_NAMES:
+            listed = value.get(name)
+            if listed and isinstance(listed, list) and columns.ESSENTIAL.isdisjoint(columns.candidates(value)):
+                return [(item, clean.storable(json.dumps(item, ensure_ascii=False))) for item in listed]
+    return [(value, text)]
+
+
+def _record(item: Any, line: int, text: str, objects: Objects) -> Record | Rejection:
+    if not isinstance(item, dict):
+        return Rejection(line, "This is not a JSON record: it is not an object.", text)
+    row = {clean.storable(name): clean.storable(_cell(value)) for name, value in _flat(item).items()}
+    if tuple(row)[: len(own_columns.COLUMNS)] == own_columns.COLUMNS:
+        return _own(item, row, line, text)
+    return objects.record(row, line, text)
 
 
 def _flat(item: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from screening.formats import clean
-from screening.formats.conventions.spreadsheet_cells import FORMULA
+from screening.formats.conventions.spreadsheet_cells import CONTINUED, FORMULA
 from screening.formats.readers.source_file import SourceFile, Table
 from screening.formats.readers.tables import columns
 from screening.formats.readers.tables.row_layouts import Layout
@@ -114,7 +114,7 @@ def records(rows: Iterable[Row | Rejection], source: SourceFile, guarded: bool) 
             continue
         if is_header(cells, header) or _opens_joined_file(cells, original):
             header, layout = cells, _later_layout(cells, first_layout, source)
-        elif not layout.is_own and any(map(str.strip, cells[len(header) :])):
+        elif _has_stray_cells(cells[len(header) :], layout):
             reason = f"The row has {len(cells)} cells under {len(layout.headers)} headers"
             yield Rejection(line, f"{reason}; a separator may lack its quotes.", original)
         elif not any(cells[: len(layout.headers)]):
@@ -127,6 +127,13 @@ def records(rows: Iterable[Row | Rejection], source: SourceFile, guarded: bool) 
 def _has_unnamed_row_number(first_row: list[str], header: list[str]) -> bool:
     """As R writes a table."""
     return len(first_row) == len(header) + 1 and first_row[0] == "1" and bool(first_row[-1])
+
+
+def _has_stray_cells(unheaded: list[str], layout: Layout) -> bool:
+    """In Siftwell's own export, text too long for its cell rightly goes on after the last column."""
+    if layout.is_own:
+        unheaded = [cell for cell in unheaded if CONTINUED not in cell]
+    return any(map(str.strip, unheaded))
 
 
 def _opens_joined_file(cells: list[str], original: str) -> bool:

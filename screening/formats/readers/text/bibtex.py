@@ -9,13 +9,17 @@ from collections.abc import Iterator
 from screening.formats import clean
 from screening.formats.conventions import author_names, latex, own_columns
 from screening.formats.conventions.bibtex_fields import AS_GIVEN, EXTRA_PREFIX, KINDS, OWN_NAMES
+from screening.formats.readers import other_formats
 from screening.formats.readers.source_file import MAX_RECORD_CHARS, SourceFile, too_long
 from screening.formats.readers.text import tagged
 from screening.formats.readers.text.tagged import Entry
 from screening.formats.record import Record, Rejection
 
-# IEEE runs its entries together on one line.
-_START = re.compile(r"\n[ \t\ufeff]{0,20}@[a-zA-Z]{2,20} ?[{(]|(?<=\})@(?i:article|inproceedings|book|inbook|misc)\{")
+# IEEE runs its entries together on one line, and so do files that are joined without a last line break.
+_START = re.compile(
+    r"\n[ \t\ufeff]{0,20}@[a-zA-Z]{2,20} ?[{(]"
+    r"|@(?:(?<=\}@)|(?<=\}[ ,]@)|(?<=\}, @))[a-zA-Z]{4,20}\{(?=[^\n=]{0,100},\s{0,20}[\w-]{1,30} {0,20}=)"
+)
 _OPENING = re.compile(r"[\s\ufeff]*@(\w+) ?[{(](?:[^=]*,)?")  # Scopus lets commas into its keys
 _NAME = re.compile(r"[\s,]*+(?:%[^\n]*\n[\s,]*+)*([\w.:+][\w .:+-]{0,60}?)\s*=\s*")
 _BRACE_OR_QUOTE = re.compile(r'\\.|[{}"]', re.S)
@@ -68,8 +72,10 @@ def recognises(source: SourceFile) -> bool:
 def read(source: SourceFile) -> Iterator[Record | Rejection]:
     macros: dict[str, str] = {}
     pieces = source.pieces(_START)
-    next(pieces)
+    other_formats.refuse(next(pieces)[1], 1, source)
     for line, piece in pieces:
+        if not piece.rstrip().endswith("}"):
+            other_formats.refuse(piece, line, source)
         opening = _OPENING.match(piece)
         assert opening is not None
         kind = opening[1].lower()
@@ -143,9 +149,9 @@ def _closing(text: str, start: int, limit: int) -> int | None:
 
 
 def _names(value: str) -> list[str]:
-    """Split at each "and" outside braces."""
+    """Split at each "and" outside braces. PLOS writes it in capitals."""
     found, start, depth = [], 0, 0
-    for match in re.finditer(r"[{}]|\sand\s", value):
+    for match in re.finditer(r"[{}]|\s(?:and|AND)\s", value):
         if match[0] in _DEPTH_CHANGE:
             depth += _DEPTH_CHANGE[match[0]]
         elif depth <= 0:

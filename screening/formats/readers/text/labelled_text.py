@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from screening.formats.readers import other_formats
 from screening.formats.readers.source_file import SourceFile
 from screening.formats.readers.tables.row_layouts import Objects
 from screening.formats.record import Record
@@ -44,7 +45,7 @@ _COCHRANE = Style(
     r"\n([A-Z]{2,3}): ",
     {"NO": "issue", "KY": "keywords", "US": "url", "PT": "publication type", "SO": "journal"},
 )
-_OVID_MEDLARS = Style(_OVID_START, r"\n([A-Z][A-Z\d]) +- ", {"PT": "publication type", "IS": "issn"})
+_OVID_MEDLARS = Style(_OVID_START, r"\n([A-Z][A-Z\d]) +[-–—] ", {"PT": "publication type", "IS": "issn"})
 _OVID = Style(_OVID_START, r"\n([A-Z][\w /()&-]{1,50}):? *(?=\n +\S)")
 _EMBASE = Style(r"\nRECORD \d+\b", r"\n([A-Z][A-Z /()-]{1,50}) *(?=\n +\S)")
 _PROQUEST = Style(r"\n_{20,} *\n", r"\n\n([A-Z][\w /()-]{1,40}): ", prepare=_proquest_as_labelled)
@@ -74,6 +75,7 @@ def read(source: SourceFile) -> Iterator[Record]:
     _, search = next(pieces)
     database = _database(search)
     for line, piece in pieces:
+        other_formats.refuse(piece, line, source)
         next_search = _NEXT_SEARCH.search(piece)
         original = piece[: next_search.start()] if next_search else piece
         text = _with_plain_spaces(original)
@@ -94,7 +96,7 @@ def _other_style(text: str, current: Style) -> Style | None:
     titled = next((style for style in fitting if style.has_title(text)), None)
     if titled or re.match(current.start, text):
         return titled
-    return fitting[0]
+    return next(iter(fitting), None)
 
 
 def _database(search: str) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from screening.formats import clean, identifiers
+from screening.formats.readers import other_formats
 from screening.formats.readers.fields.assemble import flag
 from screening.formats.readers.source_file import SourceFile
 from screening.formats.record import Record
@@ -23,6 +24,7 @@ _WANTED = "MH|OT|PT|AID|LID|AB|TI|TA|TT|DP|VI|IP|PG|PB|LA|JT|CN|BTI|RIN|ECI|PMID
 _WITH_FULL_NAMES = re.compile(rf"\n(FAU|{_WANTED}){_DASH}{_VALUE}")
 _WITH_SHORT_NAMES = re.compile(rf"\n(AU|{_WANTED}){_DASH}{_VALUE}")
 _AUTHOR_TAGS = ("FAU", "CN")  # read as AU, so that people and groups stay in their order
+_LONGEST_SOURCE = 400  # characters, as a rule
 _AFTER_BLANK_LINE = re.compile(r"(?<=\n\n)(?=[A-Z])")
 
 
@@ -34,6 +36,8 @@ def read(source: SourceFile) -> Iterator[Record]:
     # A record opens with the tag that the first one opens with.
     opener = "PMID-" if "PMID-" in source.head else "OWN -"
     for line, piece in source.pieces(re.compile(rf"{opener}(?<=\n{opener})")):
+        if "\nSO  - " not in piece[-_LONGEST_SOURCE:]:  # with which PubMed closes every record
+            other_formats.refuse(piece, line, source)
         yield from records_in(piece, line, source.options.verbatim)
 
 

@@ -10,11 +10,12 @@ from screening.formats.record import Record, Rejection
 _SEPARATORS = re.compile(r"[\s,;\"\ufeff]+")
 _LABEL = re.compile(r"\b(?:pmids?|pubmed ids?)\b:?", re.I)
 _NUMBER_OR_LINK = re.compile(r"(?:pmid)?\d+/?|\S{0,200}pubmed\S{0,200}/\d+/?", re.I)
+_PLAIN_WORD = re.compile(r"[^\W\d]{2}\D*")
 _WORDS_IN_COLUMNS = re.compile(r"[^\W\d].*[,;\t].*[^\W\d]")
 
 
 def recognises(source: SourceFile) -> bool:
-    lines = [line for line in source.head.split("\n", 200)[:200] if line.strip()]
+    lines = list(filter(str.strip, identifiers.without_row_numbers(source.head.split("\n", 200)[:200])))
     if not lines:
         return False
     first = lines[0][:500].lower()
@@ -30,14 +31,20 @@ def _is_only_numbers(line: str) -> bool:
 
 
 def _words(line: str) -> list[str]:
+    whole = line.strip('"\n ')
+    if identifiers.GROUPED.fullmatch(whole):
+        return [identifiers.pmid(whole)]
     return [word for word in _SEPARATORS.split(_LABEL.sub(" ", line)) if word]
 
 
 def read(source: SourceFile) -> Iterator[Record | Rejection]:
-    for number, line in enumerate(source.lines(), 1):
-        whole = line.strip('"\n ')
-        has_thousands_separators = identifiers.GROUPED.fullmatch(whole)
-        for word in [identifiers.pmid(whole)] if has_thousands_separators else _words(line):
+    for number, line in enumerate(identifiers.without_row_numbers(source.lines()), 1):
+        words = _words(line)
+        if any(
+            map(_PLAIN_WORD.fullmatch, words)
+        ):  # the numbers in a heading such as "Search of 12 March 2024" are no PMIDs
+            words = identifiers.find_pmids(line) or [line.strip()]
+        for word in words:
             if pmid := identifiers.pmid(word):
                 yield Record(pmid=pmid, original=word, line=number)
             else:

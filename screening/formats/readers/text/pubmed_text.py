@@ -11,7 +11,7 @@ from screening.formats.readers.source_file import MAX_RECORD_CHARS, SourceFile, 
 from screening.formats.record import Record
 from screening.formats.retractions import CONCERN, RETRACTED
 
-_NUMBER = re.compile(r"\d{1,7}[.:] ")
+_NUMBER = re.compile(r"\d{1,7}[.:][ \xa0]")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n(?=[ \t]*\S)")
 _LAST_LINE_OF_FILE = re.compile(r"PMID:\s+\d{1,8}[^\n]{0,80}\n(?=1[.:] )")
 _PMID = re.compile(r"\bPMID:\s+(\d{1,8})\b")
@@ -38,7 +38,7 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Iterator[Record]:
-    is_summary = bool(re.match(r"\d+: ", source.head)) or not _IDENTIFIERS.search(source.head)
+    is_summary = bool(re.match(r"\d+:\s", source.head)) or not _IDENTIFIERS.search(source.head)
     for line, paragraphs in _groups(source, is_summary):
         original = "\n\n".join(paragraphs)
         if number := _NUMBER.match(paragraphs[0]):

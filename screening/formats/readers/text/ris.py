@@ -54,7 +54,7 @@ def recognises(source: SourceFile) -> bool:
 def read(source: SourceFile) -> Iterator[Record]:
     dash = DASH if re.search(r"^TY  -", source.head, re.M) else _ANY_DASH
     has_indents = bool(_INDENT_BEFORE_TAG.search(source.head))
-    for entry in tagged.closed_entries(source, TAG, dash, start="TY", end="ER"):
+    for entry in tagged.closed_entries(source, TAG, dash, start="TY", end="ER", also_read="PubMed format"):
         if _PUBMED_OPENING.match(entry.original):  # a PubMed file has been joined to this one
             yield from _take_pubmed_records(entry, source)
             if not entry.original:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from screening.formats import clean
+from screening.formats.readers import other_formats
 from screening.formats.readers.fields.assemble import assemble
 from screening.formats.readers.source_file import MAX_RECORD_CHARS, SourceFile, too_long
 from screening.formats.record import Record
@@ -81,10 +82,13 @@ def _abstract(parts: list[str]) -> str:
     return "\n".join(part for part in dict.fromkeys(parts) if not clean.is_placeholder(part))
 
 
-def closed_entries(source: SourceFile, tag: str, after: str, start: str, end: str) -> Iterator[Entry]:
+def closed_entries(
+    source: SourceFile, tag: str, after: str, start: str, end: str, also_read: str = ""
+) -> Iterator[Entry]:
     """Records that run from a `start` tag to an `end` tag, either of which may be missing.
 
-    `tag` is the pattern of any tag, and `after` of what follows it on the line, before the value.
+    `tag` is the pattern of any tag, and `after` of what follows it on the line, before the value. `also_read` names
+    another format whose records the caller picks out.
     """
     any_tag = re.compile(rf"\n({tag})(?:{after})")
     edge = re.compile(rf"\n({start}|{end})(?:{after})")
@@ -104,6 +108,7 @@ def closed_entries(source: SourceFile, tag: str, after: str, start: str, end: st
                 entry.original += last_line
                 yield from _if_record(entry, has_start or bool(entry.tags))
                 line, piece = line + 1, piece[len(last_line) :]
+            other_formats.refuse(piece, line, source, also_read)
             entry, has_start = Entry(0), False
             first_tag = any_tag.search(piece)
             if not first_tag:
@@ -164,6 +169,7 @@ class OpenFormat:
 
     def _blocks(self, source: SourceFile) -> Iterator[Entry]:
         for line, piece in source.pieces(self._edge(source)):
+            other_formats.refuse(piece, line, source)
             first_tag = self._any_tag.search(piece)
             if not first_tag:
                 continue

@@ -9,6 +9,7 @@ from html import escape, unescape
 from typing import Any
 
 from screening.formats import markup
+from screening.formats.readers import other_formats
 from screening.formats.readers.source_file import SourceFile
 from screening.formats.record import FormatError, Record, Rejection
 
@@ -16,6 +17,7 @@ Element = Any  # lxml's, which has no type stubs of its own
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[xX]0*1?[\\da-fA-F]|0*[12]?\\d|3[01]);")
 _AMPERSAND = re.compile(r"&(?!#\d+;|#x[\da-fA-F]+;)(?:\w+;)?")
+_CLOSING_TAGS = re.compile(r"(?:\s*</\w+>)+\s*")
 _PREFIX = re.compile(r"(?<=<)(/?)\w+:|(?<=\s)xlink:(?=\w+=)")
 
 
@@ -31,7 +33,9 @@ def records(
 
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     pieces = source.pieces(re.compile(rf"<(?:{names})[\s>]"))
-    if "<!ENTITY" in next(pieces)[1]:
+    _, opening = next(pieces)
+    other_formats.refuse(opening, 1, source)
+    if "<!ENTITY" in opening:
         raise FormatError("This XML declares entities, which no export does and which can exhaust memory.")
     for line, piece in pieces:
         name = piece[1:40].replace(">", " ").split()[0]
@@ -53,6 +57,14 @@ def records(
         record = build(element, source.options.verbatim)
         record.line, record.original = line, original
         yield record
+        _refuse_joined_export(piece, len(original), line, source)
+
+
+def _refuse_joined_export(piece: str, record_end: int, line: int, source: SourceFile) -> None:
+    closing_tags = _CLOSING_TAGS.match(piece, record_end)
+    if closing_tags:  # of the whole document
+        line += piece.count("\n", 0, closing_tags.end())
+        other_formats.refuse("\n" + piece[closing_tags.end() :], line, source)
 
 
 def _without(name: str, xml: str) -> str:
