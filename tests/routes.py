@@ -177,6 +177,8 @@ def _text(content):
     if content.startswith(b"PK"):
         with ZipFile(io.BytesIO(content)) as archive:
             content = b"".join(archive.read(name) for name in archive.namelist())
+        # A workbook says when it was written, by a clock that a test cannot stop.
+        content = re.sub(rb"<dcterms:(created|modified) .*?</dcterms:\1>", b"", content)
     return content.decode(errors="backslashreplace")
 
 
