@@ -87,10 +87,19 @@ def ncbi(settings):
         yield mock
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A site with empty tables for servers to copy, since the migrations take most of a first start."""
+    site = Server(tmp_path_factory.mktemp("migrated") / "data")
+    site.run("prepare")
+    yield site
+    site.drop_database()
+
+
 @pytest.fixture
-def server(tmp_path):
+def server(tmp_path, migrated):
     """Real `siftwell serve` processes on an empty database."""
-    with Server(tmp_path / "data") as running:
+    with Server(tmp_path / "data", copy_of=migrated) as running:
         yield running
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -47,7 +48,8 @@ def _raise_with_text(response):
 
 
 class Server:
-    def __init__(self, data_dir, command=(sys.executable, "-m", "siftwell"), options=(), **environment):
+    def __init__(self, data_dir, command=(sys.executable, "-m", "siftwell"), options=(), copy_of=None, **environment):
+        """`copy_of` is another server, not running, whose database this one starts from."""
         self.options = options
         self.data_dir = data_dir
         self.command = list(command)
@@ -64,8 +66,11 @@ class Server:
         self.postgres = self.environment.get("DATABASE_URL")
         self.database = f"siftwell_{uuid.uuid4().hex}"
         if self.postgres:
-            self._sql(f"CREATE DATABASE {self.database}")
+            self._sql(f"CREATE DATABASE {self.database} TEMPLATE {copy_of.database if copy_of else 'DEFAULT'}")
             self.environment["DATABASE_URL"] = urlsplit(self.postgres)._replace(path=f"/{self.database}").geturl()
+        elif copy_of:
+            data_dir.mkdir(mode=0o700)
+            shutil.copy(copy_of.data_dir / "siftwell.sqlite3", data_dir)
         if redis := self.environment.get("REDIS_URL"):
             number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) + 1
             self.environment["REDIS_URL"] = urlsplit(redis)._replace(path=f"/{number}").geturl()
@@ -77,6 +82,9 @@ class Server:
     def __exit__(self, *_):
         self.stop()
         print(self.log.read_text())
+        self.drop_database()
+
+    def drop_database(self):
         if self.postgres:
             self._sql(f"DROP DATABASE {self.database} WITH (FORCE)")
 

@@ -10,9 +10,9 @@ from tests.server import Server, imported, wait_for
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, migrated):
     folder = tmp_path_factory.mktemp("site")
-    with Server(folder / "data") as server:
+    with Server(folder / "data", copy_of=migrated) as server:
         server.lead_api = server.api(server.sign_up("lead"))
         server.file = export_file(folder / "invented.ris", 30)
         yield server

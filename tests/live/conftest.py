@@ -4,9 +4,9 @@ from tests.server import Server
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, migrated):
     """One running server for a module, with its admin signed in as `site.admin` and `site.admin_api`."""
-    with Server(tmp_path_factory.mktemp("site") / "data") as server:
+    with Server(tmp_path_factory.mktemp("site") / "data", copy_of=migrated) as server:
         server.admin = server.sign_up("lead")
         server.admin_api = server.api(server.admin)
         yield server

@@ -19,7 +19,14 @@ def gone(process):
         return True
 
 
-def test_a_first_start_is_private_and_its_link_works_once(server):
+@pytest.fixture
+def first_start(tmp_path):
+    with Server(tmp_path / "data") as running:
+        yield running
+
+
+def test_a_first_start_is_private_and_its_link_works_once(first_start):
+    server = first_start
     assert httpx.get(f"{server.url}/healthz").status_code == 200
     assert httpx.get(server.url, headers={"Host": "example.org"}).status_code == 400
     [listening] = [c for c in children(server)["web --host"].net_connections() if c.status == psutil.CONN_LISTEN]
@@ -48,11 +55,11 @@ def test_no_process_is_left_behind(server, ending):
     wait_for(lambda: all(map(gone, started.values())), 30)
 
 
-def test_serve_says_when_a_worker_cannot_start_and_gives_links_its_public_address(tmp_path):
+def test_serve_says_when_a_worker_cannot_start_and_gives_links_its_public_address(tmp_path, migrated):
     (tmp_path / "broken").mkdir()
     (tmp_path / "broken/sklearn.py").write_text("raise ImportError('an invented broken installation')")
     options = ["--url", "https://reviews.example.org/"]
-    with Server(tmp_path / "data", options=options, PYTHONPATH=str(tmp_path / "broken")) as server:
+    with Server(tmp_path / "data", options=options, copy_of=migrated, PYTHONPATH=str(tmp_path / "broken")) as server:
         wait_for(lambda: "The ranking worker could not start" in server.log.read_text())
     said = server.log.read_text()
     assert "an invented broken installation" in said
