@@ -18,7 +18,7 @@ from screening.services.duplicates import merging
 from screening.services.imports import sources
 from screening.services.projects import project_setup
 from screening.services.stopping import stop_control
-from screening.services.votes import assignment, voting
+from screening.services.votes import assignment, pilots, voting
 from siftwell import cli
 from tests.factories import citations, record, vote, work
 
@@ -294,6 +294,23 @@ def test_an_update_larger_than_what_was_left_unread_is_ranked_with_the_rest(stop
     assert now.update == 0
     assert now.assessment.stop is False
     assert now.assessment.diagnostics["read_before_growth"] == 45
+
+
+@pytest.mark.parametrize(("is_drawn_first", "set_aside"), [(True, 72), (False, 10)])
+def test_a_pilot_is_evidence_about_an_import_only_if_it_was_drawn_afterwards(review, screen, is_drawn_first, set_aside):
+    def draw():
+        pilots.start(review.lead, 60, [review.ann.pk, review.bo.pk])
+
+    if is_drawn_first:
+        draw()
+    citations(review.project, [record(number, relevant=True) for number in range(100, 140)])
+    if not is_drawn_first:
+        draw()
+    work()
+    screen(review.lead, 2)  # who is not in the pilot, and reads from the new ranking
+    screen(review.ann, 60)
+    screen(review.bo, 60)
+    assert progress_of(review.lead).assessment.diagnostics["read_before_growth"] == set_aside
 
 
 def test_reading_on_from_a_ranking_made_before_an_import_is_no_evidence_about_its_citations(review, screen, catch_up):
