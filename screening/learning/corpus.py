@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, count, islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -115,12 +116,14 @@ def read(records: Iterable[Record]) -> Corpus:
     heading_name = lru_cache(maxsize=50_000)(_heading_name)
     runs = {name: (array("I"), array("q", [0])) for name in ("text", "title", "headings", "authors")}
     for record in records:
-        title = list(map(number, _words_and_gap(record.title)))
-        abstract = list(map(number, _words_and_gap(record.abstract)))
+        title_words = _words_and_gap(record.title)
+        words = title_words + _words_and_gap(record.abstract)
+        whole_text = list(itemgetter(*words)(numbers))  # a quarter quicker than looking up each word
+        title = whole_text[: len(title_words)]
         indexing = islice(chain(record.mesh, record.keywords, record.publication_types), _MAX_HEADINGS)
         headings = list(map(number, filter(None, map(heading_name, indexing))))
         authors = list(map(number, filter(None, map(_phrase, record.authors[:_MAX_AUTHORS]))))
-        for (terms, starts), found in zip(runs.values(), (title + abstract, title, headings, authors), strict=True):
+        for (terms, starts), found in zip(runs.values(), (whole_text, title, headings, authors), strict=True):
             terms.fromlist(found)
             starts.append(len(terms))
     if len(numbers) >= 1 << (TERM_BITS - 1):
