@@ -52,6 +52,7 @@ services:
   ranking:
     <<: *siftwell
     command: [siftwell, worker, ranking]
+    cpu_shares: 64 # of the usual 1024: on a busy host, votes go first and rankings next
     healthcheck:
       <<: *every-half-minute
       test: [CMD, siftwell, alive, ranking]
@@ -59,7 +60,7 @@ services:
   bulk:
     <<: *siftwell
     command: [siftwell, worker, bulk]
-    cpu_shares: 64 # on a busy host, votes and rankings go first
+    cpu_shares: 32
     healthcheck:
       <<: *every-half-minute
       test: [CMD, siftwell, alive, bulk]

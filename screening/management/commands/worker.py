@@ -19,7 +19,9 @@ from screening.management.supervised import exit_with_supervisor, is_supervised
 from screening.services.core import jobs
 from screening.services.site import scheduling
 
-NICENESS = {"ranking": 5, "bulk": 10}  # on a busy machine, votes go first and rankings next
+# On a busy machine, votes go first and rankings next. A vote asks the database some twenty times, and with workers
+# only a little nicer than the web server, it would wait for a core after each answer.
+NICENESS = {"ranking": 13, "bulk": 15}
 FIRST_JOB = {"ranking": "rank", "bulk": "import"}  # its code is loaded at the start, since someone will be waiting
 
 
