@@ -196,3 +196,47 @@ def test_a_note_added_in_a_reference_manager_stays_a_note(added):
 def test_our_notes_are_read_from_zoteros_csv_too():
     notes = "; ".join(f"<p>Siftwell [{name}]: {value}</p>" for name, value in EXPORTED.items())
     assert carried(one(f'Title,Notes\nInvented trial,"{notes}"\n')) == BOTH_STAGES
+
+
+@pytest.mark.parametrize("respell", [str.upper, str.title, str.lower])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"notes": 'RAYYAN-INCLUSION: {"Ana"=>"Included"}'},
+        {"Covidence #": "#7", "Notes": "Exclusion reason: Wrong dose; ", "Tags": "ask"},
+        {"(internal) id": "1", "(source) id": "1", "consensus": "-1", "tags": "ask"},
+        {"labels": '{"user_id": 3, "value": 1}', "resolution_labels": '{"user_id": 4, "value": -1}'},
+        {"included": "1", "asreview_ranking": "3", "exported_notes_1": "Ask"},
+        {"asreview_label": "0", "asreview_user_name": "Ana", "asreview_note": "Mice"},
+        {name: value for name, value in EXPORTED.items() if name != "vote: Ana"} | {"tags": "ask", "notes": "Ask"},
+        {"notes": "Siftwell [decision]: excluded"},
+    ],
+    ids=["Rayyan", "Covidence", "Abstrackr", "Abstrackr JSON", "ASReview 1", "ASReview 2", "Siftwell", "Zotero"],
+)
+def test_a_tools_headers_are_known_in_any_letter_case(extra, respell):
+    expected = carried(Record(extra=extra))
+    assert expected != Carried()
+    assert carried(Record(extra={respell(name): value for name, value in extra.items()})) == expected
+
+
+def test_the_names_in_headers_keep_their_letter_case():
+    assert carried(Record(extra={"Vote: McKay": "include"})).votes == {"McKay": "include"}
+    assert carried(Record(extra={"ASReview_Tag_RCT": "1"})).labels == ["RCT"]
+    abstrackr = carried(Record(extra={"(Internal) ID": "1", "McKay": "1", "General Notes (McKay)": "Ask"}))
+    assert abstrackr == Carried("include", {"McKay": "include"}, notes=[Note("Ask", "McKay")])
+
+
+def test_of_two_headers_that_differ_by_case_the_tools_own_counts():
+    record = Record(extra={"decision": "include", "Decision": "exclude"})
+    assert carried(record).decision == "include"
+    assert carried(record, "Decision").decision == "exclude"
+
+
+def test_a_decision_column_added_to_covidences_list_keeps_its_reasons_and_tags():
+    extra = {"Covidence #": "#7", "Notes": "Exclusion reason: Wrong dose; ", "Tags": "ask;rct", "Decision": "No"}
+    assert carried(Record(extra=extra)) == Carried("exclude", reasons=["Wrong dose"], labels=["ask", "rct"])
+
+
+@pytest.mark.parametrize(("header", "tool"), [("COVIDENCE #", "Covidence"), ("(Internal) ID", "Abstrackr")])
+def test_a_tool_is_named_whatever_the_case_of_its_headers(header, tool):
+    assert formats.preview(io.BytesIO(f"Title,{header}\nInvented trial,7\n".encode())).database == tool

@@ -16,7 +16,7 @@ TOOLS = {
     "Rayyan": ("RAYYAN-INCLUSION", *(f"rayyan-{digit}" for digit in range(1, 10))),
     "ASReview": ("asreview_", "ASReview_"),
     "Abstrackr": ("(internal) id", "resolution_labels"),
-    "Covidence": ("Covidence #",),
+    "Covidence": ("covidence #",),
 }
 # Plain text, because every record of an import is searched, and patterns would take several times as long.
 _MARKS = TOOLS | {
@@ -104,7 +104,8 @@ def _database(record: Record, previous: str) -> str:
     # word for word it is cut out, which leaves little to search.
     before, abstract, after = record.original[:50_000].partition(record.abstract or "\0")
     uncut_abstract = "" if abstract else record.abstract
-    text = "\n".join([*record.extra, "", f"{before}\0{after}"])
+    headers = "\n".join(record.extra)
+    text = f"{headers}\n{headers.lower()}\n\n{before}\0{after}"  # a tool's headers count in any letter case
     if record.format == "PubMed format" and "OWN - ERIC" not in text:
         return "PubMed"
     if record.format in _PUBMED_FORMATS:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from screening.formats.conventions import own_notes
-from screening.formats.readers.decisions import abstrackr, asreview, covidence, own, rayyan, words
+from screening.formats.readers.decisions import abstrackr, asreview, covidence, headers, own, rayyan, words
 from screening.formats.readers.decisions.own import DECISION, NOTES, REASONS, STAGE, TAGS, VOTE_PREFIX
 from screening.formats.readers.decisions.shapes import (
     ABSTRACT,
@@ -42,12 +42,12 @@ def carried(
     With `label_column`, that column alone gives the decision. `decide_all` is the decision on every record of the
     file. `stage` is the one at which the decisions were made, unless the file says so itself.
     """
-    extra = own_notes.lifted(record.extra)
+    extra = own_notes.lifted(headers.in_lower_case(record.extra))
     found = _from_its_tool(extra)
     if decide_all:
         found = Carried(decide_all, reasons=found.reasons, notes=found.notes, labels=found.labels)
     elif label_column:
-        value = extra.get(label_column, "")
+        value = (record.extra | extra).get(label_column, "")
         cell = abstrackr.read_label(value) if abstrackr.recognises(extra) else words.read(value)
         found = replace(
             cell, reasons=cell.reasons or found.reasons, notes=found.notes + cell.notes, labels=found.labels
@@ -78,6 +78,10 @@ def _from_its_tool(extra: dict[str, str]) -> Carried:
     if asreview.recognises(extra, notes):
         found = asreview.read(extra, notes)
         return own.read(extra | {NOTES: asreview.without_marks(notes)}, newer=found) if is_own else found
+    if is_own and covidence.NUMBER in extra and not own.names_stages(extra):  # someone has added the decision
+        listed = covidence.read(extra, notes)
+        found = own.read(extra | {NOTES: "", TAGS: ""}, newer=listed)
+        return replace(found, reasons=found.reasons or listed.reasons)
     if is_own:
         return own.read(extra)
     return covidence.read(extra, notes) if covidence.recognises(extra, notes) else Carried()

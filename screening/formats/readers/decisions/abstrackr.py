@@ -46,9 +46,9 @@ def _from_csv(extra: dict[str, str]) -> Carried:
     # By name, not by place: PostgreSQL does not keep the order of a stored record's columns.
     for name in sorted(extra.keys() - _CSV_COLUMNS):
         value = extra[name].strip()
-        noted = re.fullmatch(r"(.+?) notes \((.*)\)", name)
+        noted = re.fullmatch(r"(.+?) notes \((.*)\)", name, re.I)
         if noted and value:
-            found.notes.append(_note(noted[1], value, noted[2]))
+            found.notes.append(_note(noted[1].lower(), value, noted[2]))
         elif decision := _coded(value):
             found.votes[name] = decision
     return found
