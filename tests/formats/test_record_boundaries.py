@@ -123,6 +123,53 @@ def test_the_refusal_of_joined_formats_names_the_file_both_formats_and_the_line(
         read(zipped({"all.txt": ris() + "\n@article{a,\n title = {Iron}\n}\n"}))
 
 
+@pytest.mark.parametrize("gap", ["", "\n", BOM])
+@pytest.mark.parametrize("table", ["Title,Year\nIron,2020\n", EXPORTS["citavi csv"], EXPORTS["wos tab"]], ids=len)
+@pytest.mark.parametrize("name", [*JOINABLE, "cochrane text", "pubmed abstract"])
+def test_a_table_below_another_format_is_refused_with_its_line(name, table, gap):
+    above = EXPORTS[name].rstrip("\n") + "\n" + gap
+    line = above.count("\n") + 1
+    with pytest.raises(FormatError, match=f"joins two formats: .*, and from line {line} a table"):
+        read(above + table)
+
+
+@pytest.mark.parametrize("above", [ris().rstrip("\n"), "PMID- 1\nTI  - Zinc\nSO  - Inv J. 2019.\n"])
+def test_a_short_table_straight_after_the_closing_tag_is_refused(above):
+    with pytest.raises(FormatError, match="a table"):
+        read(above + "Title,Year\nIron,2020\n")
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r\n"])
+@pytest.mark.parametrize("name", JOINABLE)
+def test_another_format_below_a_table_is_refused_with_its_line(name, line_break):
+    below = EXPORTS[name].replace("FN Clarivate\nVR 1.0\n", "")
+    below = below.replace('% An invented library\n@string{inv = "Invented Journal"}\n', "")
+    with pytest.raises(FormatError, match="joins two formats: CSV, and from line 3 "):
+        read(f"Title,Year\nIron,2020\n{below}".replace("\n", line_break))
+
+
+@pytest.mark.parametrize(
+    "below",
+    ["TY  -  JOUR\nTI  -  Zinc\nER  -\n", "OWN - ERIC\nTI  - Zinc\n", EXPORTS["endnote xml"].replace("\n", "")],
+    ids=["Cochrane's RIS", "ERIC", "XML on one line"],
+)
+def test_dialects_below_a_table_are_refused_too(below):
+    with pytest.raises(FormatError, match="joins two formats: CSV, and from line 3 "):
+        read(f"Title,Year\nIron,2020\n{below}")
+
+
+def test_a_cell_may_quote_a_record_in_another_format():
+    assert one(f'Title,Notes\nIron,"{ris()}\n{ris()}"\n').title == "Iron"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["title, abstract, keywords\nin Embase, Scopus, CINAHL", "title,abstract,keywords\nin Embase", "Arm,Dose\nZinc,5"],
+)
+def test_an_abstract_may_list_fields_or_hold_a_table_of_results(lines):
+    assert one(f"%0 Journal Article\n%T Zinc\n%X We searched\n{lines}\n%D 2019\n").year == 2019
+
+
 def test_ris_far_into_a_pubmed_file_is_noticed(monkeypatch):
     monkeypatch.setattr(source_file, "BLOCK", 1000)
     with pytest.raises(FormatError, match="joins two formats: PubMed format"):

@@ -1,15 +1,21 @@
 """Noticing an export of another format that has been joined to the file, whose records would be lost without a word."""
 
+import csv
+import io
 import re
+from collections.abc import Iterator
 from itertools import compress
 
+from screening.formats.readers import margins
 from screening.formats.readers.source_file import SourceFile
-from screening.formats.record import FormatError
+from screening.formats.readers.tables import table_rows
+from screening.formats.readers.tables.table_rows import Row
+from screening.formats.record import FormatError, Rejection
 
 # How a record opens, in enough detail that no abstract does the same.
 _OPENINGS = {
-    "RIS": r"TY  - [A-Z]+ *\n[A-Z][A-Z\d]  - ",
-    "PubMed format": r"PMID- \d+ *\n[A-Z]{2,4} *- ",
+    "RIS": r"TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - ",
+    "PubMed format": r"(?:PMID- \d+|OWN - ERIC) *\n[A-Z]{2,4} *- ",
     "BibTeX": r"@[a-zA-Z]{2,20} ?\{[^\n=]{0,200},\s*[\w-]{1,40} *=",
     "Web of Science text": r"(?:FN [^\n]{1,80}\nVR 1\.0\n)?PT [A-Z]\n[A-Z]{2} ",
     "EndNote tagged text": r"%0 [^\n]{1,60}\n%",
@@ -17,18 +23,57 @@ _OPENINGS = {
     "PubMed XML": r"(?:<[?!][^<>]{1,200}>\s*){0,2}<PubmedArticleSet>",
     "EndNote XML": r"(?:<\?[^<>]{1,200}>\s*)?<xml>\s*<records>",
 }
+_OPENING = "|".join(f"({opening})" for opening in _OPENINGS.values())
+_AT_START = re.compile(_OPENING)
 # Only at the start or after a blank line, since the notes of a record may quote it in another format.
-_ANY_OPENING = re.compile("\n\n\ufeff?(?:" + "|".join(f"({opening})" for opening in _OPENINGS.values()) + ")")
+_AFTER_BLANK_LINE = re.compile(f"\n\n\ufeff?(?:{_OPENING})")
+# A line that is neither tagged nor wrapped, with a separator that no space follows, as one would in a sentence.
+_LIKE_A_HEADER = re.compile(r"\n(?![ %{<]|[A-Z][A-Z\d]{1,3}[ :-]).{1,80}?([,;\t|])[^\s\d]")
+_LONGEST_ROWS = 100_000  # characters in a header and its first row
+_LONGEST_OPENING = 500  # characters
 
 
 def refuse(text: str, line: int, source: SourceFile, also_read: str = "") -> None:
     """`text` starts on `line`, and is what the file's reader passes over or cannot be sure of."""
-    text = "\n\n" + text.removeprefix("\n")
-    for found in _ANY_OPENING.finditer(text):
-        name = next(compress(_OPENINGS, found.groups()))
-        if name not in (source.format, also_read):
-            line += text.count("\n", 0, found.start())
-            raise FormatError(
-                f"This file joins two formats: {source.format}, and from line {line:,} {name}. "
-                "Import each export as a file of its own, or put them together in a zip."
-            )
+    if text.isspace():
+        return
+    text = "\n\n" + margins.removed(text.removeprefix("\n"))
+    for found in _AFTER_BLANK_LINE.finditer(text):
+        if _name(found) not in (source.format, also_read):
+            raise _joined(source, _name(found), line + text.count("\n", 0, found.start()))
+    for found in _LIKE_A_HEADER.finditer(text):
+        start = found.start() + 1
+        if _opens_table(text[start : start + _LONGEST_ROWS], delimiter=found[1]):
+            raise _joined(source, "a table", line + text.count("\n", 2, start))
+
+
+def refuse_among_rows(rows: Iterator[Row | Rejection], source: SourceFile) -> Iterator[Row | Rejection]:
+    """The same rows, unless a record opens on one or two of them. What a quoted cell holds starts no row, and may stay."""
+    line_above, above = 0, ""
+    for row in rows:
+        line, original = (row.line, row.original) if isinstance(row, Rejection) else (row[0], row[2])
+        text = original[:_LONGEST_OPENING].replace("\r", "").lstrip("\ufeff" + margins.CHARACTERS)
+        if found := _AT_START.match(text):
+            raise _joined(source, _name(found), line)
+        if found := _AT_START.match(above + text):
+            raise _joined(source, _name(found), line_above)
+        line_above, above = line, text
+        yield row
+
+
+def _opens_table(text: str, delimiter: str) -> bool:
+    """A header alone could be a list of the fields that a review searched, so a row as wide must follow."""
+    rows = csv.reader(io.StringIO(text.removeprefix("\ufeff")), delimiter=delimiter)
+    header = next(rows)
+    return table_rows.is_header(header) and len(next(filter(None, rows), [])) >= len(header)
+
+
+def _name(opening: re.Match[str]) -> str:
+    return next(compress(_OPENINGS, opening.groups()))
+
+
+def _joined(source: SourceFile, other: str, line: int) -> FormatError:
+    return FormatError(
+        f"This file joins two formats: {source.format}, and from line {line:,} {other}. "
+        "Import each export as a file of its own, or put them together in a zip."
+    )

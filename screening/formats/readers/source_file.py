@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any
 
+from screening.formats.readers import margins
 from screening.formats.record import FormatError
 
 MAX_BYTES = 8 << 30  # unpacked
@@ -75,7 +76,8 @@ class SourceFile:
     def head(self) -> str:
         """The opening text, by which formats are recognised."""
         with self.text() as text:
-            return text.read(BLOCK).lstrip("\ufeff \t\n").replace("\n\ufeff", "\n")
+            opening = text.read(BLOCK).lstrip("\ufeff").replace("\n\ufeff", "\n")
+        return margins.removed(opening).lstrip("\ufeff \t\n")
 
     def binary(self) -> IO[bytes]:
         self.stream.seek(0)
@@ -103,13 +105,17 @@ class SourceFile:
                     raise too_long()
                 yield line.replace("\0", "")  # which PostgreSQL cannot store
 
-    def pieces(self, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-        """The text cut before each match, with each piece's first line. The first piece is what precedes any match."""
+    def pieces(self, start: re.Pattern[str], tagged: bool = False) -> Iterator[tuple[int, str]]:
+        """The text cut before each match, with each piece's first line. The first piece is what precedes any match.
+
+        `tagged` text comes without any margin, since its tags are known by starting a line.
+        """
         with self.text() as text:
+            blocks = margins.removed_from_blocks(_whole_lines(text)) if tagged else iter(lambda: text.read(BLOCK), "")
             line = 0
             held = "\n"  # so that a pattern can ask for a line break before the first line too
             searched = 0  # how much of `held` is known to hold no further match
-            while block := text.read(BLOCK):
+            for block in blocks:
                 held += block.replace("\0", "")
                 if "\ufeff" in held:
                     held = held[:searched] + _without_joints(held[searched:], start)
@@ -136,6 +142,13 @@ class SourceFile:
             return block
         lines = (block + stream.readline(BLOCK)).splitlines(keepends=True)
         return b"".join([line for line in lines if not line.isascii()][:30])
+
+
+def _whole_lines(text: IO[str]) -> Iterator[str]:
+    """Blocks of them, without the byte-order marks that would hide a margin."""
+    while block := text.read(BLOCK):
+        block += text.readline(BLOCK)
+        yield block.replace("\n\ufeff", "\n")
 
 
 def _without_joints(text: str, start: re.Pattern[str]) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from screening.formats.readers import other_formats
 from screening.formats.readers.source_file import MAX_RECORD_CHARS, MAX_RECORD_LINES, SourceFile, too_long
 from screening.formats.readers.tables import table_rows
 from screening.formats.readers.tables.row_layouts import Objects
@@ -50,6 +51,7 @@ def read(source: SourceFile) -> Iterator[Record | Rejection]:
         rows = _web_of_science_rows(source)
     else:
         rows = iter(_Rows(_parted_at_joints(source.lines(newline="")), dialect))
+    rows = other_formats.refuse_among_rows(rows, source)
     if all(re.search(f'^"(?:{names})",', source.head, re.M) for names in ("TITLE", "AUTHOR NAMES|SOURCE|ABSTRACT")):
         return _sideways(rows, source)
     return table_rows.records(rows, source, guarded=True)

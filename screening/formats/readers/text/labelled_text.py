@@ -71,7 +71,7 @@ def read(source: SourceFile) -> Iterator[Record]:
     style = _file_style(source)
     assert style is not None
     objects = Objects(source)
-    pieces = source.pieces(_ANY_START)
+    pieces = source.pieces(_ANY_START, tagged=True)
     _, search = next(pieces)
     database = _database(search)
     for line, piece in pieces:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from screening.formats import clean, identifiers
-from screening.formats.readers import other_formats
+from screening.formats.readers import margins, other_formats
 from screening.formats.readers.fields.assemble import flag
 from screening.formats.readers.source_file import SourceFile
 from screening.formats.record import Record
@@ -25,6 +25,8 @@ _WITH_FULL_NAMES = re.compile(rf"\n(FAU|{_WANTED}){_DASH}{_VALUE}")
 _WITH_SHORT_NAMES = re.compile(rf"\n(AU|{_WANTED}){_DASH}{_VALUE}")
 _AUTHOR_TAGS = ("FAU", "CN")  # read as AU, so that people and groups stay in their order
 _LONGEST_SOURCE = 400  # characters, as a rule
+_ENDS_WITH_SOURCE = re.compile(r"\nSO  - .*+(?:\n .*+)*\s*+\Z")  # as a clean record from PubMed does
+_MARGIN_OF_NEXT_RECORD = re.compile(rf"\n[{margins.CHARACTERS}]++\Z")
 _AFTER_BLANK_LINE = re.compile(r"(?<=\n\n)(?=[A-Z])")
 
 
@@ -35,8 +37,11 @@ def recognises(source: SourceFile) -> bool:
 def read(source: SourceFile) -> Iterator[Record]:
     # A record opens with the tag that the first one opens with.
     opener = "PMID-" if "PMID-" in source.head else "OWN -"
-    for line, piece in source.pieces(re.compile(rf"{opener}(?<=\n{opener})")):
-        if "\nSO  - " not in piece[-_LONGEST_SOURCE:]:  # with which PubMed closes every record
+    indented = rf"(?<=[{margins.CHARACTERS}]{opener})(?=[ \xa0]\w+ *\n)"
+    for line, piece in source.pieces(re.compile(rf"{opener}(?:(?<=\n{opener})|{indented})")):
+        # Looking for a margin in every record would slow the largest imports by a fifth.
+        if not _ENDS_WITH_SOURCE.search(piece[-_LONGEST_SOURCE:]):
+            piece = margins.removed(_MARGIN_OF_NEXT_RECORD.sub("\n", piece))
             other_formats.refuse(piece, line, source)
         yield from records_in(piece, line, source.options.verbatim)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from screening.formats import clean, identifiers
+from screening.formats.readers import other_formats
 from screening.formats.readers.fields import one_line_reference
 from screening.formats.readers.fields.assemble import flag
 from screening.formats.readers.source_file import MAX_RECORD_CHARS, SourceFile, too_long
@@ -75,6 +76,7 @@ def _groups(source: SourceFile, is_summary: bool) -> Iterator[tuple[int, list[st
 
 def _paragraphs(source: SourceFile) -> Iterator[tuple[int, str]]:
     for line, piece in source.pieces(_BLANK_LINE):
+        other_formats.refuse(piece, line, source)
         line += piece[1 : len(piece) - len(piece.lstrip())].count("\n")
         piece = piece.strip("\ufeff \t\n")
         # Where two files are joined, no blank line comes between the last record of one and the first of the next.

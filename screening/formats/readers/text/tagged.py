@@ -93,7 +93,7 @@ def closed_entries(
     any_tag = re.compile(rf"\n({tag})(?:{after})")
     edge = re.compile(rf"\n({start}|{end})(?:{after})")
     entry, has_start = Entry(0), False
-    for line, piece in source.pieces(edge):
+    for line, piece in source.pieces(edge, tagged=True):
         opening = edge.match(piece)
         if opening and opening[1] == start:
             # Tags that run straight on to the starting one belong with it, as when a tool sorts them.
@@ -107,8 +107,11 @@ def closed_entries(
                 last_line = "\n" + piece[1:].partition("\n")[0]
                 entry.original += last_line
                 yield from _if_record(entry, has_start or bool(entry.tags))
+                # A file that is joined to one without a last line break starts on the closing line.
+                other_formats.refuse("\n" + piece[opening.end() :].lstrip(" "), line, source, also_read)
                 line, piece = line + 1, piece[len(last_line) :]
-            other_formats.refuse(piece, line, source, also_read)
+            else:
+                other_formats.refuse(piece, line, source, also_read)
             entry, has_start = Entry(0), False
             first_tag = any_tag.search(piece)
             if not first_tag:
@@ -168,7 +171,7 @@ class OpenFormat:
         return _if_record(entry, self.start in entry.tags or self.title in entry.tags)
 
     def _blocks(self, source: SourceFile) -> Iterator[Entry]:
-        for line, piece in source.pieces(self._edge(source)):
+        for line, piece in source.pieces(self._edge(source), tagged=True):
             other_formats.refuse(piece, line, source)
             first_tag = self._any_tag.search(piece)
             if not first_tag:

@@ -7,6 +7,8 @@ from screening.formats.readers.source_file import SourceFile
 from screening.formats.readers.text import tagged
 from screening.formats.record import Record
 
+_TAG = r"(?!FN|VR|EF)[A-Z][A-Z\d]"
+_AFTER_TAG = rf"(?!\tAU\t){tagged.SPACE}"  # the header of Web of Science's table starts with PT too
 # Tags that start with X, Y or Z hold other languages, in exports from "All Databases".
 _VOCABULARY = tagged.vocabulary(
     title="TI Z1 X1 Y1 FT",
@@ -35,7 +37,7 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Iterator[Record]:
-    for entry in tagged.closed_entries(source, r"(?!FN|VR|EF)[A-Z][A-Z\d]", tagged.SPACE, start="PT", end="ER"):
+    for entry in tagged.closed_entries(source, _TAG, _AFTER_TAG, start="PT", end="ER"):
         for tag in _WRAPPED:
             if tag in entry.tags:
                 entry.tags[tag] = [" ".join(entry.first(tag).split())]
