@@ -83,3 +83,7 @@ def test_a_record_that_siftwells_own_export_quotes_stays_text(margin):
 def test_an_indented_export_of_another_format_is_not_lost_without_a_word(first):
     with pytest.raises(FormatError, match="joins two formats"):
         read(EXPORTS[first] + "\n\n" + indented(EXPORTS["wos"]))
+
+
+def test_an_indented_book_from_pubmed_keeps_its_title():
+    assert one(indented("PMID- 1\nSTAT- Publisher\nDP  - 2020\nBTI - Invented book\n")).title == "Invented book"

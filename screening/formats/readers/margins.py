@@ -16,7 +16,7 @@ _DASHED_TAG = r"[A-Z][A-Z\d][ \xa0]{2}-[ \xa0]"
 _SURE_LINES = (
     rf"{_DASHED_TAG}.*\n(?P=margin){_DASHED_TAG}",  # RIS and PubMed
     r"TY[ \xa0]{1,2}[-–—][ \xa0]+[A-Z]+ *\n",
-    r"(?:PMID-[ \xa0]\d+|OWN - NLM|OWN - ERIC) *\n",
+    r"(?:PMID-[ \xa0]\d+|OWN - [A-Z]+|STAT- [\w-]+) *\n",  # a book has STAT but no OWN
     r"%[0A-Z] .*\n(?P=margin)%[A-Z] ",  # EndNote
     r"RT .{1,60}\n(?P=margin)(?:SR|ID|A1|T1) ",  # RefWorks
     r"A1 .*\n(?P=margin)(?:A1|T1) ",
