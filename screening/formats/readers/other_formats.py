@@ -48,7 +48,7 @@ def refuse(text: str, line: int, source: SourceFile, also_read: str = "") -> Non
 
 
 def refuse_among_rows(rows: Iterator[Row | Rejection], source: SourceFile) -> Iterator[Row | Rejection]:
-    """The same rows, unless a record opens on one or two of them. What a quoted cell holds starts no row, and may stay."""
+    """The same rows, unless a record opens on one or two of them. A record quoted in a cell may stay."""
     line_above, above = 0, ""
     for row in rows:
         line, original = (row.line, row.original) if isinstance(row, Rejection) else (row[0], row[2])
