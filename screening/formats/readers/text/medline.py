@@ -24,8 +24,8 @@ _WANTED = "MH|OT|PT|AID|LID|AB|TI|TA|TT|DP|VI|IP|PG|PB|LA|JT|CN|BTI|RIN|ECI|PMID
 _WITH_FULL_NAMES = re.compile(rf"\n(FAU|{_WANTED}){_DASH}{_VALUE}")
 _WITH_SHORT_NAMES = re.compile(rf"\n(AU|{_WANTED}){_DASH}{_VALUE}")
 _AUTHOR_TAGS = ("FAU", "CN")  # read as AU, so that people and groups stay in their order
-_LONGEST_SOURCE = 400  # characters, as a rule
-_ENDS_WITH_SOURCE = re.compile(r"\nSO  - .*+(?:\n .*+)*\s*+\Z")  # as a clean record from PubMed does
+_LONGEST_LAST_FIELD = 400  # characters, as a rule
+_LAST_FIELD = re.compile(r"\n[A-Z][A-Z\d ]{3}- .*+(?:\n .*+)*\Z")
 _MARGIN_OF_NEXT_RECORD = re.compile(rf"\n[{margins.CHARACTERS}]++\Z")
 _AFTER_BLANK_LINE = re.compile(r"(?<=\n\n)(?=[A-Z])")
 
@@ -40,10 +40,16 @@ def read(source: SourceFile) -> Iterator[Record]:
     indented = rf"(?<=[{margins.CHARACTERS}]{opener})(?=[ \xa0]\w+ *\n)"
     for line, piece in source.pieces(re.compile(rf"{opener}(?:(?<=\n{opener})|{indented})")):
         # Looking for a margin in every record would slow the largest imports by a fifth.
-        if not _ENDS_WITH_SOURCE.search(piece[-_LONGEST_SOURCE:]):
+        if not _is_clean(piece):
             piece = margins.removed(_MARGIN_OF_NEXT_RECORD.sub("\n", piece))
             other_formats.refuse(piece, line, source)
         yield from records_in(piece, line, source.options.verbatim)
+
+
+def _is_clean(piece: str) -> bool:
+    """Whether it is one run of lines that ends with a field. It then has no margin, and nothing is joined to it."""
+    text = piece.rstrip()
+    return "\n\n" not in text and bool(_LAST_FIELD.search(text[-_LONGEST_LAST_FIELD:]))
 
 
 def records_in(piece: str, line: int, verbatim: bool) -> Iterator[Record]:
