@@ -155,14 +155,14 @@ def test_decisions_beyond_what_the_preview_reads_are_still_offered(team, lead):
 
 
 def test_decisions_that_were_left_behind_are_named_and_can_be_brought_along_later(team, lead):
-    lead.upload(table=b"title,Decision\nInvented trial,Include\nInvented survey,Exclude - animals\nInvented essay,hm\n")
+    lead.upload(table=b"title,Screened\nInvented trial,Include\nInvented survey,Exclude - animals\nInvented essay,hm\n")
     lead.start()
     source = Source.objects.get()
     assert "Left in the file" in lead.page("imports")
-    assert "the column “Decision” seems to hold some" in lead.page("import", source.pk)
+    assert "the column “Screened” seems to hold some" in lead.page("import", source.pk)
 
     vote(team.ann, source.citations.get(reference__title="Invented survey"), "include")
-    lead.page("bring_decisions", source.pk, post={"decisions": "column:Decision"})
+    lead.page("bring_decisions", source.pk, post={"decisions": "column:Screened"})
     work()
     assert pool.counts(team.project)["abstract"] == {"included": 1, "conflict": 1, "unread": 1}
     assert Vote.objects.get(decision="exclude").reason.label == "animals"
