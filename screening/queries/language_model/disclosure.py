@@ -70,5 +70,6 @@ def _reading(project: Project, briefings: list[Briefing], entries: list[Entry]) 
 @remembered.until_the_text_changes
 def _totals(project: Project, model: str) -> dict[str, Any]:
     """How many records a model has read, and when it read the first and the last."""
-    answered = ModelAnswer.objects.filter(briefing__project=project, briefing__model=model, citation__duplicate_of=None)
+    briefings = list(project.briefings.filter(model=model).values_list("id", flat=True))
+    answered = pool.on_citations(project, ModelAnswer.objects.filter(briefing__in=briefings))
     return answered.aggregate(records=Count("citation", distinct=True), first=Min("at"), last=Max("at"))
