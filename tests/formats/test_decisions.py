@@ -240,3 +240,30 @@ def test_a_decision_column_added_to_covidences_list_keeps_its_reasons_and_tags()
 @pytest.mark.parametrize(("header", "tool"), [("COVIDENCE #", "Covidence"), ("(Internal) ID", "Abstrackr")])
 def test_a_tool_is_named_whatever_the_case_of_its_headers(header, tool):
     assert formats.preview(io.BytesIO(f"Title,{header}\nInvented trial,7\n".encode())).database == tool
+
+
+@pytest.mark.parametrize("header", ["decision", "Decision"])
+def test_a_decision_column_added_to_rayyans_export_settles_it_and_loses_nothing(header):
+    notes = (
+        'Cited by 3 | RAYYAN-INCLUSION: {"Ana"=>"Included", "Bo"=>"Excluded"} | RAYYAN-LABELS: rct | '
+        'RAYYAN-EXCLUSION-REASONS: wrong dose | USER-NOTES: {"Ana"=>["Ask"]}'
+    )
+    record = Record(extra={"notes": notes, header: "Exclude"})
+    settled = Carried("exclude", reasons=["wrong dose"], notes=[Note("Ask", "Ana")], labels=["rct"])
+    assert carried(record, header) == settled
+    assert carried(record) == replace(settled, votes={"Ana": "include", "Bo": "exclude"})
+
+
+def test_covidences_reasons_outlast_an_added_decision_without_its_column_of_numbers():
+    extra = {"Notes": "Exclusion reason: Wrong dose; ", "Decision": "No"}
+    assert carried(Record(extra=extra)) == Carried("exclude", reasons=["Wrong dose"])
+
+
+def test_a_remark_in_a_named_column_of_decisions_becomes_one_note():
+    record = Record(extra={"Decision": "Include - ask the authors"})
+    assert carried(record, "Decision") == Carried("include", notes=[Note("ask the authors")])
+
+
+def test_a_second_header_in_capitals_does_not_hide_the_first():
+    record = Record(extra={"Notes": 'RAYYAN-INCLUSION: {"Ana"=>"Included"}', "NOTES": ""})
+    assert carried(record).votes == {"Ana": "include"}

@@ -49,9 +49,8 @@ def carried(
     elif label_column:
         value = (record.extra | extra).get(label_column, "")
         cell = abstrackr.read_label(value) if abstrackr.recognises(extra) else words.read(value)
-        found = replace(
-            cell, reasons=cell.reasons or found.reasons, notes=found.notes + cell.notes, labels=found.labels
-        )
+        remarks = [note for note in cell.notes if note not in found.notes]  # a column headed "decision" is read twice
+        found = replace(cell, reasons=cell.reasons or found.reasons, notes=found.notes + remarks, labels=found.labels)
     elif found.decision is None and len(set(found.votes.values())) == 1:
         found.decision = next(iter(found.votes.values()))
 
@@ -74,14 +73,11 @@ def _from_its_tool(extra: dict[str, str]) -> Carried:
             return own.read(extra | {NOTES: rayyan.without_marks(notes)}, newer=rayyan.read(notes))
         if not words.decision_of(extra.get(DECISION, "")):  # which someone has added to Rayyan's export
             return rayyan.read(notes)
-        return own.read(extra | {NOTES: rayyan.without_marks(notes)})
+        return own.added_to(rayyan.read(notes), extra | {NOTES: ""})
     if asreview.recognises(extra, notes):
         found = asreview.read(extra, notes)
         return own.read(extra | {NOTES: asreview.without_marks(notes)}, newer=found) if is_own else found
-    if is_own and covidence.NUMBER in extra and not own.names_stages(extra):  # someone has added the decision
+    if covidence.recognises(extra, notes) and not own.names_stages(extra):
         listed = covidence.read(extra, notes)
-        found = own.read(extra | {NOTES: "", TAGS: ""}, newer=listed)
-        return replace(found, reasons=found.reasons or listed.reasons)
-    if is_own:
-        return own.read(extra)
-    return covidence.read(extra, notes) if covidence.recognises(extra, notes) else Carried()
+        return own.added_to(listed, extra | {NOTES: "", TAGS: ""}) if is_own else listed
+    return own.read(extra) if is_own else Carried()

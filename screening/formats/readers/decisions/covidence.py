@@ -5,8 +5,6 @@ import re
 from screening.formats import clean
 from screening.formats.readers.decisions.shapes import Carried, Note
 
-NUMBER = "covidence #"
-
 _REASON = re.compile(r"Exclusion reason: ([^;\n]+)")
 # Each note opens with its author, time and stage: "Ana Berg (2025-01-31 09:30:00)(Screen): ".
 _SIGNATURE = re.compile(r"(?:^|; )([^;\n]{1,150}) \(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\)\(\w+\): ", re.M)
@@ -14,7 +12,7 @@ _SIGNATURE = re.compile(r"(?:^|; )([^;\n]{1,150}) \(\d{4}-\d\d-\d\d \d\d:\d\d:\d
 
 def recognises(extra: dict[str, str], notes: str) -> bool:
     is_signed = ")(" in notes and _SIGNATURE.search(notes) is not None
-    return NUMBER in extra or "Exclusion reason: " in notes or is_signed
+    return "covidence #" in extra or "Exclusion reason: " in notes or is_signed
 
 
 def read(extra: dict[str, str], notes: str) -> Carried:

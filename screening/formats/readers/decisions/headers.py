@@ -13,7 +13,7 @@ _KNOWN = re.compile(
 
 
 def in_lower_case(extra: dict[str, str]) -> dict[str, str]:
-    """Of two headers that differ only by case, the one that was in lower case already is the tool's."""
+    """Of two headers that differ only by case, the tool's is the one in lower case, or else the first."""
     renamed = _renamed(tuple(extra))
     if not renamed:
         return extra
@@ -22,10 +22,10 @@ def in_lower_case(extra: dict[str, str]) -> dict[str, str]:
 
 @lru_cache(maxsize=100)
 def _renamed(headers: tuple[str, ...]) -> dict[str, str]:
-    renamed = {}
+    renamed: dict[str, str] = {}
     for header in headers:
         if known := _KNOWN.match(header):
             lowered = known[0].lower() + header[known.end() :]
-            if lowered not in headers:
+            if lowered not in headers and lowered not in renamed.values():
                 renamed[header] = lowered
     return renamed

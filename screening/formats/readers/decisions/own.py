@@ -67,6 +67,11 @@ def read(extra: dict[str, str], newer: Carried | None = None) -> Carried:
     return found
 
 
+def added_to(earlier: Carried, extra: dict[str, str]) -> Carried:
+    """Another tool's export, to which someone has added a column such as `decision`."""
+    return _overtaken(earlier, read(extra))
+
+
 def _stage(extra: dict[str, str], stage: str) -> Carried:
     outcome = extra.get(f"{stage}_decision", "")
     found = _cell(outcome, stage)
