@@ -28,7 +28,8 @@ _DOI_LINK = re.compile(
 )
 # What stands around the identifiers in a pasted list or search: numbering, labels and operators.
 _LIST_FURNITURE = re.compile(r"^\s*\d+[.)]\s|\b(?:pmids?|doi)\b:?|\[(?:pmid|uid)\]|\b(?:or|and)\b", re.I)
-_ROW_NUMBER = re.compile(r"\A *(\d{1,6})(?:[.):][ \t]+|[,;\t ] *)(?=\S)")
+# The first of a PMID's groups of digits is no row number.
+_ROW_NUMBER = re.compile(r"\A *(?!\d\d?(?:[, ]\d{3}){2}\s*$)(\d{1,6})(?:[.):](?:[ \t]+|$)|[,;\t ] *)")
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 

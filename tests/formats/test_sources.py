@@ -271,6 +271,18 @@ def test_the_row_numbers_of_a_pmid_list_are_no_pmids(separator):
     assert find_pmids(text) == ["31234567", "31234568"]
 
 
+@pytest.mark.parametrize("empty_row", ["3,", "3.", "3\t"])
+def test_the_number_of_an_empty_row_is_no_pmid(empty_row):
+    text = f"1,31234567\n2,31234568\n{empty_row}\n"
+    assert [record.pmid for record in read(text)] == find_pmids(text) == ["31234567", "31234568"]
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+def test_the_millions_of_old_pmids_are_no_row_numbers(separator):
+    text = "1,234,567\n2,345,678\n31,234,567\n".replace(",", separator)
+    assert [record.pmid for record in read(text)] == ["1234567", "2345678", "31234567"]
+
+
 def test_one_wrong_number_does_not_cost_the_other_pmids_on_its_line():
     first, rejection, second, _ = read("31234567, PMC123, 31234568\n31234569\n")
     assert [first.pmid, second.pmid] == ["31234567", "31234568"]

@@ -40,9 +40,8 @@ def _words(line: str) -> list[str]:
 def read(source: SourceFile) -> Iterator[Record | Rejection]:
     for number, line in enumerate(identifiers.without_row_numbers(source.lines()), 1):
         words = _words(line)
-        if any(
-            map(_PLAIN_WORD.fullmatch, words)
-        ):  # the numbers in a heading such as "Search of 12 March 2024" are no PMIDs
+        # The numbers in a heading such as "Search of 12 March 2024" are no PMIDs.
+        if any(map(_PLAIN_WORD.fullmatch, words)):
             words = identifiers.find_pmids(line) or [line.strip()]
         for word in words:
             if pmid := identifiers.pmid(word):
