@@ -52,9 +52,9 @@ _NUMERALS = {
     for series in ("i ii iii iv v vi vii viii ix x", "one two three four", "first second third")
     for number, word in enumerate(series.split(), 1)
 }
-_ANY_SIGN = re.compile(r"[-+<>≤≥−](?<! -)(?!(?<=-)\w)")  # a dash or a hyphen is none
+_ANY_SIGN = re.compile(r"[-+<>](?<! -)(?!(?<=-)\w)")  # a dash or a hyphen is none
 _SIGNED = re.compile(r"\b(\w+)\(?([+-])(?!\w)|([<>]) ?=? ?(\d+)")
-_PLAIN_SIGNS = str.maketrans("−≤≥", "-<>")
+_PLAIN_SIGNS = str.maketrans("−–\u2010\u2011≤≥", "----<>")  # journals set a minus as any of these
 _OPPOSITES = str.maketrans("+-<>", "-+><")
 _FILLER = frozenset(["a", "an", "the", "and", "of", "in", "on", "for", "to", "s"])
 # The letters that British spelling and plurals add: anaemia, tumour, labelled, trials.
@@ -131,9 +131,11 @@ def notices(title: str) -> list[bool]:
 def signs(title: str) -> tuple[str, ...]:
     """The signs that `normalise` drops but that can tell two studies apart, as in "HER2+" and "<65"."""
     title = title[:LONGEST_TITLE]
+    if not title.isascii():
+        title = title.translate(_PLAIN_SIGNS)
     if not _ANY_SIGN.search(title):
         return ()
-    title = _MARKUP.sub("", title).lower().translate(_PLAIN_SIGNS)
+    title = _MARKUP.sub("", title).lower()
     return tuple(sorted({"".join(parts) for parts in _SIGNED.findall(title)}))
 
 

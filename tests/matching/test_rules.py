@@ -97,6 +97,8 @@ def test_titles_numbered_differently_are_never_merged(one, other):
         ("in hip abduction", "in hip adduction"),
         ("with HER2+ tumours", "with HER2- tumours"),
         ("with ER(+) tumours", "with ER<sup>−</sup> tumours"),
+        ("with HER2+ tumours", "with HER2– tumours"),
+        ("with HER2+ tumours", "with HER2\u2010 tumours"),
         ("aged <65", "aged ≥ 65"),
     ],
 )
