@@ -157,3 +157,23 @@ def test_a_spreadsheets_formatting_is_not_taken_for_the_value(header, cell, fiel
 def test_a_column_headed_number_is_the_issue_only_beside_a_volume():
     assert one("Number,Title\n1,Zinc\n").issue == ""
     assert one("Title,Volume,Number\nZinc,12,3\n").issue == "3"
+
+
+def test_a_shifted_row_is_rejected_although_its_last_cell_is_empty():
+    first, shifted, last = read("title,year,notes\nA,2019,\nZinc, again,2020,\nC,2021,\n")
+    assert "4 cells under 3 headers" in shifted.reason
+    assert (first.year, last.year) == (2019, 2021)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'title,year\nA,2019\n"Zinc, again",2020,\nC,2021\n',
+        "title,year\nA,2019,\nZinc, 2020,\nC,2021,\n",
+        "title\tyear\nA\t2019\nZinc, again\t2020\t\nC\t2021\n",
+        "title, year\nA, 2019\nZinc, 2020,\nC, 2021\n",
+    ],
+    ids=["quoted", "after every row", "tabs", "spaces throughout"],
+)
+def test_a_separator_at_the_end_of_a_row_is_no_shift(table):
+    assert [record.year for record in read(table)] == [2019, 2020, 2021]

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
+from statistics import median_low
 
 from screening.formats import clean
 from screening.formats.conventions.spreadsheet_cells import CONTINUED, FORMULA
@@ -105,6 +106,7 @@ def records(rows: Iterable[Row | Rejection], source: SourceFile, guarded: bool) 
     if at + 1 < len(top) and _has_unnamed_row_number(top_cells[at + 1], header):
         header = ["", *header]
     first_layout = layout = _first_layout(header, source)
+    usual_surplus = _usual_surplus(top[at + 1 :], header)
     for row in chain(top[at + 1 :], rows):
         if isinstance(row, Rejection):
             yield row
@@ -114,7 +116,7 @@ def records(rows: Iterable[Row | Rejection], source: SourceFile, guarded: bool) 
             continue
         if is_header(cells, header) or _opens_joined_file(cells, original):
             header, layout = cells, _later_layout(cells, first_layout, source)
-        elif _has_stray_cells(cells[len(header) :], layout):
+        elif _has_stray_cells(cells[len(header) :], layout) or _is_shifted(row, len(header) + usual_surplus):
             reason = f"The row has {len(cells)} cells under {len(layout.headers)} headers"
             yield Rejection(line, f"{reason}; a separator may lack its quotes.", original)
         elif not any(cells[: len(layout.headers)]):
@@ -134,6 +136,22 @@ def _has_stray_cells(unheaded: list[str], layout: Layout) -> bool:
     if layout.is_own:
         unheaded = [cell for cell in unheaded if CONTINUED not in cell]
     return any(map(str.strip, unheaded))
+
+
+def _usual_surplus(rows: list[Row | Rejection], header: list[str]) -> int:
+    """How many cells most rows have beyond the header, since some databases end each row with a separator."""
+    widths = [len(row[1]) for row in rows if not isinstance(row, Rejection) and any(row[1])]
+    return max(median_low(widths or [0]) - len(header), 0)
+
+
+def _is_shifted(row: Row, usual_width: int) -> bool:
+    """An empty cell too many may be harmless. A space after only some separators shows that one was part of a text."""
+    _, cells, original = row
+    if len(cells) <= usual_width:
+        return False
+    pairs = [(left, right) for left, right in pairwise(cells) if left and right]
+    spaced = [f"{left}, {right}" in original or f"{left}; {right}" in original for left, right in pairs]
+    return any(spaced) and not all(spaced)
 
 
 def _opens_joined_file(cells: list[str], original: str) -> bool:
