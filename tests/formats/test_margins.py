@@ -87,3 +87,17 @@ def test_an_indented_export_of_another_format_is_not_lost_without_a_word(first):
 
 def test_an_indented_book_from_pubmed_keeps_its_title():
     assert one(indented("PMID- 1\nSTAT- Publisher\nDP  - 2020\nBTI - Invented book\n")).title == "Invented book"
+
+
+@pytest.mark.parametrize("margin", [" ", "\t", " " * 8])
+@pytest.mark.parametrize(
+    "clean",
+    [
+        "@article{a,\n  title = {Zinc for\n    colds},\n  abstract = {Aim: To try.\nResult: It helped.}\n}\n" * 2,
+        "\n\n".join([EXPORTS["pubmed abstract"]] * 2),
+        EXPORTS["pubmed abstract"].removeprefix("1. "),
+    ],
+    ids=["bibtex", "pubmed abstracts", "one pubmed abstract"],
+)
+def test_indented_text_without_tags_reads_like_clean_text(clean, margin):
+    assert fields(indented(clean, margin)) == fields(clean)

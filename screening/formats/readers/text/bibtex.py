@@ -4,6 +4,7 @@ This is not bibtexparser because that refuses entries that databases write, such
 """
 
 import re
+import textwrap
 from collections.abc import Iterator
 
 from screening.formats import clean
@@ -74,6 +75,8 @@ def read(source: SourceFile) -> Iterator[Record | Rejection]:
     pieces = source.pieces(_START)
     other_formats.refuse(next(pieces)[1], 1, source)
     for line, piece in pieces:
+        if piece.startswith(("\n ", "\n\t")):  # or a value's paragraphs would pass for wrapped lines
+            piece = textwrap.dedent(piece)
         if not piece.rstrip().endswith("}"):
             other_formats.refuse(piece, line, source)
         opening = _OPENING.match(piece)

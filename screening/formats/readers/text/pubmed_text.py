@@ -1,6 +1,7 @@
 """PubMed's "Abstract (text)" and "Summary (text)", which have no tags."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from itertools import islice
 
@@ -14,6 +15,7 @@ from screening.formats.retractions import CONCERN, RETRACTED
 
 _NUMBER = re.compile(r"\d{1,7}[.:][ \xa0]")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n(?=[ \t]*\S)")
+_INDENT = re.compile(r"\n[ \t]+")
 _LAST_LINE_OF_FILE = re.compile(r"PMID:\s+\d{1,8}[^\n]{0,80}\n(?=1[.:] )")
 _PMID = re.compile(r"\bPMID:\s+(\d{1,8})\b")
 _IDENTIFIERS = re.compile(r"^(?:DOI: \S+ *\n)?(?:PMCID: .*\n)?PMID: (\d{1,8}) *(?:\[.*)?$", re.M)
@@ -35,11 +37,16 @@ _NOT_ABSTRACT = re.compile(
 def recognises(source: SourceFile) -> bool:
     if _NUMBER.match(source.head):
         return bool(_PMID.search(source.head))
-    return bool(_IDENTIFIERS.search(source.head) and _DATE.search(clean.squeeze(source.head[:200])))  # one record alone
+    return bool(_DATE.search(clean.squeeze(source.head[:200]))) and _has_identifiers(source)  # one record alone
+
+
+def _has_identifiers(source: SourceFile) -> bool:
+    """On lines of their own, as they follow an abstract but not a summary."""
+    return bool(_IDENTIFIERS.search(_INDENT.sub("\n", source.head)))
 
 
 def read(source: SourceFile) -> Iterator[Record]:
-    is_summary = bool(re.match(r"\d+:\s", source.head)) or not _IDENTIFIERS.search(source.head)
+    is_summary = bool(re.match(r"\d+:\s", source.head)) or not _has_identifiers(source)
     for line, paragraphs in _groups(source, is_summary):
         original = "\n\n".join(paragraphs)
         if number := _NUMBER.match(paragraphs[0]):
@@ -78,6 +85,8 @@ def _paragraphs(source: SourceFile) -> Iterator[tuple[int, str]]:
     for line, piece in source.pieces(_BLANK_LINE):
         other_formats.refuse(piece, line, source)
         line += piece[1 : len(piece) - len(piece.lstrip())].count("\n")
+        if piece.lstrip("\n").startswith((" ", "\t")):
+            piece = textwrap.dedent(piece)
         piece = piece.strip("\ufeff \t\n")
         # Where two files are joined, no blank line comes between the last record of one and the first of the next.
         start = 0
