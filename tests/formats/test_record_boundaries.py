@@ -196,3 +196,19 @@ def test_no_break_spaces_do_not_hide_where_a_pubmed_summary_starts():
     summary = "{}: Berg A. {}. Inv J. 2019 Mar;12(3):45-67. PMID: {}.\n\n"
     text = summary.format(1, "Zinc", 31234567) + summary.format(2, "Iron", 31234568)
     assert [record.title for record in read(text.replace(" ", "\xa0"))] == ["Zinc.", "Iron."]
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["Title,Year\nRT Plus Zinc,2019\nCT in colds,2020\n", "Title\nRT with zinc\nCT in colds\n"],
+)
+def test_titles_that_open_with_abbreviations_are_no_second_format(table):
+    assert [record.title[:2] for record in read(table)] == ["RT", "CT"]
+
+
+@pytest.mark.parametrize("name", ["bibtex", "pubmed xml", "endnote xml"])
+def test_ovids_numbered_ris_below_another_format_is_refused(name):
+    above = EXPORTS[name].rstrip("\n") + "\n\n"
+    line = above.count("\n") + 1
+    with pytest.raises(FormatError, match=f"joins two formats: .*, and from line {line} RIS"):
+        read(f"{above}1. \n{ris()}")

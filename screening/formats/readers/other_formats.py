@@ -14,12 +14,12 @@ from screening.formats.record import FormatError, Rejection
 
 # How a record opens, in enough detail that no abstract does the same.
 _OPENINGS = {
-    "RIS": r"TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - ",
+    "RIS": r"(?:\d{1,7}\. *\n)?TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - ",  # Ovid numbers its records
     "PubMed format": r"(?:PMID- \d+|OWN - ERIC) *\n[A-Z]{2,4} *- ",
     "BibTeX": r"@[a-zA-Z]{2,20} ?\{[^\n=]{0,200},\s*[\w-]{1,40} *=",
     "Web of Science text": r"(?:FN [^\n]{1,80}\nVR 1\.0\n)?PT [A-Z]\n[A-Z]{2} ",
     "EndNote tagged text": r"%0 [^\n]{1,60}\n%",
-    "RefWorks tagged text": r"RT [^\n]{1,60}\n[A-Z][A-Z\d] ",
+    "RefWorks tagged text": r"RT +[A-Z][A-Za-z ,/()]{1,60}\n[A-Z][A-Z\d] ",
     "PubMed XML": r"(?:<[?!][^<>]{1,200}>\s*){0,2}<PubmedArticleSet>",
     "EndNote XML": r"(?:<\?[^<>]{1,200}>\s*)?<xml>\s*<records>",
 }
