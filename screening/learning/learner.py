@@ -58,17 +58,23 @@ class Learner:
         return strategies.BY_NAME[self.strategy].rank(self._review(labels), batch)
 
     def assess(
-        self, labels: Sequence[Label], settings: StopSettings, read_before_growth: int = 0, read_on_advice: int = 0
+        self,
+        labels: Sequence[Label],
+        settings: StopSettings,
+        read_before_growth: int = 0,
+        read_on_advice: int = 0,
+        drawn_before_growth: Sequence[int] = (),
     ) -> Assessment:
         """`read_before_growth`: how many of `labels` came before some of today's unread citations joined the pool.
 
-        Those draws could not have hit the newcomers, so they are no evidence.
+        Those draws could not have hit the newcomers, so they are no evidence. Nor are the later `labels` at the
+        places in `drawn_before_growth`, which had been drawn by then.
 
         `read_on_advice`: how many of `labels` there are up to the last whose ranking a language model had shaped.
         It counts whether or not this learner has the model's scores.
         """
         diagnostics = self.diagnostics(labels, settings, read_on_advice) | {"read_before_growth": read_before_growth}
-        return stopping.assess(labels, len(self.features), settings, diagnostics)
+        return stopping.assess(labels, len(self.features), settings, diagnostics, drawn_before_growth)
 
     def diagnostics(self, labels: Sequence[Label], settings: StopSettings, read_on_advice: int = 0) -> dict[str, float]:
         """What the rule needs to know about the model. A language model's scores play no part in it."""

@@ -129,6 +129,8 @@ class Assessment:
     # By the strict test, whatever the rule. Assessments stored by Siftwell 0.1.0 lack these two.
     strict_recall_lower: float | None = None
     strict_forecast: int | None = None
+    # Places in the reading order, from 0, of what was drawn before an import and read after it. It is no evidence.
+    drawn_before_growth: list[int] = field(default_factory=list)
 
 
 def check_strategy(strategy: str) -> None:

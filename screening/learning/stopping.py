@@ -37,13 +37,16 @@ class Evidence:
     diagnostics: Diagnostics
 
     @classmethod
-    def of(cls, labels: Sequence[Label], pool_size: int, diagnostics: Diagnostics) -> "Evidence":
+    def of(
+        cls, labels: Sequence[Label], pool_size: int, diagnostics: Diagnostics, drawn_before_growth: Sequence[int] = ()
+    ) -> "Evidence":
         if len(labels) > pool_size:
             raise UserError(f"There are {len(labels):,} decisions, but only {pool_size:,} citations.")
         relevant = np.array([label.relevant for label in labels], bool)
         drawn = np.array([label.chosen in DRAWS for label in labels], bool)
         ranked = np.array([label.chosen == Chosen.RANKED for label in labels], bool)
         drawn[: int(diagnostics.get("read_before_growth", 0))] = False
+        drawn[list(drawn_before_growth)] = False
         unread = pool_size - len(labels)
         ranked_draws = RankedDraws.of(relevant[drawn], ranked[drawn], unread)
         ranked_draws = replace(ranked_draws, head_start=max(0, diagnostics.get("head_start", 0)))
@@ -67,11 +70,15 @@ class Evidence:
 
 
 def assess(
-    labels: Sequence[Label], pool_size: int, settings: StopSettings, diagnostics: Diagnostics | None = None
+    labels: Sequence[Label],
+    pool_size: int,
+    settings: StopSettings,
+    diagnostics: Diagnostics | None = None,
+    drawn_before_growth: Sequence[int] = (),
 ) -> Assessment:
     """Recompute an assessment from decisions in reading order (their rows do not matter) and its `diagnostics`."""
     diagnostics = dict(diagnostics or {})
-    evidence = Evidence.of(labels, pool_size, diagnostics)
+    evidence = Evidence.of(labels, pool_size, diagnostics, drawn_before_growth)
     windows = evidence.windows
     strict = replace(settings, rule="hypergeometric")
     missing = fewest_to_miss(windows.found, settings.recall_target)
@@ -99,6 +106,7 @@ def assess(
         diagnostics=diagnostics,
         strict_recall_lower=_recall(windows.found, strict_upper),
         strict_forecast=_forecast(evidence, strict, to_come),
+        drawn_before_growth=list(drawn_before_growth),
     )
 
 

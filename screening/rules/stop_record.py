@@ -72,6 +72,8 @@ def parse(content: bytes) -> StopRecord:
         raise UserError("The record is damaged: it lists a citation more than once.")
     if not all(abs(value) < float("inf") for value in record.assessment.diagnostics.values()):
         raise UserError("The record is damaged: one of its diagnostics is not a finite number.")
+    if not all(0 <= place < len(record.decisions) for place in record.assessment.drawn_before_growth):
+        raise UserError("The record is damaged: it sets aside a decision that it does not list.")
     if record.team and not record.second_votes:
         raise UserError("The record is damaged: it does not say which citations were to get a second vote.")
     voters = {vote.voter for reading in record.decisions for vote in reading.votes}

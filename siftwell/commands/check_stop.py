@@ -63,7 +63,8 @@ def run(arguments: Namespace) -> None:
         for row, each in enumerate(record.decisions)
     ]
     labels = [reading.label for reading in readings]
-    again = stopping.assess(labels, record.pool_size, record.settings, record.assessment.diagnostics)
+    given = record.assessment
+    again = stopping.assess(labels, record.pool_size, record.settings, given.diagnostics, given.drawn_before_growth)
     team_again = None
     if record.team and record.second_votes:
         team_again = team.assess(readings, again, record.settings, record.second_votes)

@@ -296,8 +296,14 @@ def test_an_update_larger_than_what_was_left_unread_is_ranked_with_the_rest(stop
     assert now.assessment.diagnostics["read_before_growth"] == 45
 
 
-@pytest.mark.parametrize(("is_drawn_first", "set_aside"), [(True, 72), (False, 10)])
-def test_a_pilot_is_evidence_about_an_import_only_if_it_was_drawn_afterwards(review, screen, is_drawn_first, set_aside):
+def set_aside(team):
+    """How many citations were read before the import, and how many more had been drawn by then."""
+    assessment = progress_of(team.lead).assessment
+    return assessment.diagnostics["read_before_growth"], len(assessment.drawn_before_growth)
+
+
+@pytest.mark.parametrize(("is_drawn_first", "drawn_before"), [(True, 60), (False, 0)])
+def test_a_pilot_is_evidence_about_an_import_only_if_drawn_afterwards(review, screen, is_drawn_first, drawn_before):
     def draw():
         pilots.start(review.lead, 60, [review.ann.pk, review.bo.pk])
 
@@ -310,7 +316,7 @@ def test_a_pilot_is_evidence_about_an_import_only_if_it_was_drawn_afterwards(rev
     screen(review.lead, 2)  # who is not in the pilot, and reads from the new ranking
     screen(review.ann, 60)
     screen(review.bo, 60)
-    assert progress_of(review.lead).assessment.diagnostics["read_before_growth"] == set_aside
+    assert set_aside(review) == (10, drawn_before)
 
 
 def test_reading_on_from_a_ranking_made_before_an_import_is_no_evidence_about_its_citations(review, screen, catch_up):
@@ -322,7 +328,41 @@ def test_reading_on_from_a_ranking_made_before_an_import_is_no_evidence_about_it
     catch_up()
     assessment = progress_of(review.lead).assessment
     assert assessment.read == 44
-    assert assessment.diagnostics["read_before_growth"] == 40
+    assert assessment.drawn_before_growth == [*range(10, 40), 43]
+
+
+@pytest.mark.parametrize("is_ranked", [True, False])
+def test_citations_that_were_held_before_an_import_are_no_evidence_about_it(team, screen, as_, check, is_ranked):
+    project_setup.change(team.lead, recall_target=0.8, confidence=0.8)
+    rows = citations(team.project, [record(number, relevant=number < 8) for number in range(30)])
+    for row in rows[:8]:
+        vote(team.ann, row, "include")
+    if is_ranked:
+        work()
+    assignment.assign(team.bo, 20)
+    update = citations(team.project, [record(number, relevant=True) for number in range(100, 106)])
+    work()
+    screen(team.ann, 1)
+    screen(team.bo, 20)
+    assert unread(team).filter(source=update[0].source).count() >= 5
+    assert not progress_of(team.lead).rule_met
+    assert set_aside(team) == (8, 20)
+
+    stop = stop_control.stop(team.lead, "No funds")
+    saved = as_(team.lead).get(reverse("stop_record", args=[team.project.pk, stop.pk])).json()
+    assert "The record matches its decisions. The rule was NOT met." in check(saved)
+    saved["assessment"]["drawn_before_growth"] = [29]
+    assert "sets aside a decision that it does not list" in check(saved)
+
+
+def test_draws_that_were_set_aside_count_again_once_the_import_is_read(review, screen):
+    assignment.assign(review.bo, 5)
+    [newcomer] = newcomers(review, 1)
+    screen(review.bo, 5)
+    assert set_aside(review) == (10, 5)
+    vote(review.ann, newcomer, "include")
+    screen(review.ann, 1)
+    assert set_aside(review) == (0, 0)
 
 
 def test_a_record_of_the_first_release_still_passes_the_check(check):

@@ -22,9 +22,10 @@ class Snapshot:
     cached: feature_store.Cached
     learner: Learner
     labels: list[Label]
-    # These two are given only if the votes were asked for.
+    # These three are given only if the votes were asked for.
     readings: list[Reading] = field(default_factory=list)  # the labels with their votes
     read_before_growth: int = 0
+    drawn_before_growth: list[int] = field(default_factory=list)
 
     def rows_of(self, citation_ids: Iterable[int]) -> list[int]:
         return sorted(_rows(self.cached, list(citation_ids)).values())
@@ -43,13 +44,14 @@ def take(project: Project, viewer: Member | None = None, *, with_votes: bool = F
     scores = _language_scores(project, cached)
     learner = Learner(cached.features, project.strategy, model_runs.prior(project), project.seed, scores)
     if with_votes or viewer:
-        set_aside = evidence.starts_after(project)  # before the labels, which errs on the safe side
+        set_aside = evidence.set_aside(project)  # before the labels, which errs on the safe side
         by_id = totals.readings_for(viewer) if viewer else readings.in_order(project)
         rows = _rows(cached, [reading.row for reading in by_id])
         by_row = [replace(reading, row=rows[reading.row]) for reading in by_id if reading.row in rows]
-        earlier = pool.records(project).filter(read_order__lte=set_aside).values_list("id", flat=True)
-        before_growth = len(rows.keys() & set(earlier))
-        return Snapshot(project.revision, cached, learner, [reading.label for reading in by_row], by_row, before_growth)
+        read_before = len(rows.keys() & set_aside.read_before)
+        drawn_before = [place for place, pk in enumerate(rows) if pk in set_aside.drawn_before]
+        labels = [reading.label for reading in by_row]
+        return Snapshot(project.revision, cached, learner, labels, by_row, read_before, drawn_before)
     read = pool.reading_order(project)
     rows = _rows(cached, [each.citation_id for each in read])
     labels = [Label(rows[each.citation_id], each.relevant, each.chosen) for each in read if each.citation_id in rows]
@@ -65,7 +67,7 @@ def _language_scores(project: Project, cached: feature_store.Cached) -> np.ndarr
 
 
 def _rows(cached: feature_store.Cached, citation_ids: list[int]) -> dict[int, int]:
-    """Each citation's row in the features. One that has only just joined has none."""
+    """Each citation's row in the features, in the order given. One that has only just joined has none."""
     rows = np.searchsorted(cached.ids, citation_ids).clip(max=len(cached.ids) - 1)
     found = zip(citation_ids, cached.ids[rows].tolist(), rows.tolist(), strict=True)
     return {pk: row for pk, id_in_row, row in found if pk == id_in_row}

@@ -97,7 +97,9 @@ def assess(job: Job) -> None:
     settings = project.stop_settings
     advised = set(snapshot.rows_of(influence.read_on_advice(project)))
     read_on_advice = sum(label.row in advised for label in snapshot.labels)
-    assessment = snapshot.learner.assess(snapshot.labels, settings, snapshot.read_before_growth, read_on_advice)
+    assessment = snapshot.learner.assess(
+        snapshot.labels, settings, snapshot.read_before_growth, read_on_advice, snapshot.drawn_before_growth
+    )
     assessment = replace(assessment, diagnostics=assessment.diagnostics | model_say)
     overall = team.assess(snapshot.readings, assessment, settings, project.second_votes)
     Estimate.objects.create(
