@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from screening import formats
 from screening.errors import UserError
 from screening.models import Citation, DuplicatePair, Member, Project, Reference, Source
-from screening.queries import pool
+from screening.queries import id_lists, pool
 from screening.rules import differences
 from screening.rules.consensus import State
 
@@ -49,15 +49,33 @@ def pairs(project: Project, verdict: str) -> QuerySet[DuplicatePair]:
 
 
 def doubtful(project: Project) -> QuerySet[DuplicatePair]:
-    return pairs(project, DuplicatePair.Verdict.OPEN)
+    """The pairs that await a person. After a merge, several can be about the same two citations, and one is enough."""
+    undecided = pairs(project, DuplicatePair.Verdict.OPEN)
+    rows = list(undecided.values_list("id", "first", "second", "left", "right", named=True))  # type: ignore[misc]
+    if not rows:
+        return undecided
+    # A pair of main copies comes first, since deciding any other would replace it.
+    rows.sort(key=lambda row: (row.first, row.second) != (row.left, row.right))
+    asked = {frozenset(pair) for pair in _kept_apart(project)}
+    repeats = []
+    for row in rows:
+        main_copies = frozenset((row.left, row.right))
+        if main_copies in asked:
+            repeats.append(row.id)
+        asked.add(main_copies)
+    return undecided.exclude(pk__in=id_lists.listed(repeats))
 
 
 def called_different(project: Project, ids: Sequence[int]) -> list[tuple[int, int]]:
     """The pairs that a person kept apart, as positions in `ids`."""
-    apart = list(pairs(project, DuplicatePair.Verdict.DIFFERENT).values_list("left", "right"))  # type: ignore[misc]
+    apart = _kept_apart(project)
     named = {pk for pair in apart for pk in pair}
     position = {pk: place for place, pk in enumerate(ids) if pk in named}
     return [(position[a], position[b]) for a, b in apart if a in position and b in position]
+
+
+def _kept_apart(project: Project) -> list[tuple[int, int]]:
+    return list(pairs(project, DuplicatePair.Verdict.DIFFERENT).values_list("left", "right"))  # type: ignore[misc]
 
 
 def merged(project: Project) -> QuerySet[Citation]:

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from screening.errors import UserError
-from screening.models import Citation, Document, Event, Reference, Source, Vote
-from screening.queries import pool
+from screening.models import Citation, Document, DuplicatePair, Event, Reference, Source, Vote
+from screening.queries import duplicates, pool
 from screening.rules.consensus import Decision
-from screening.services.duplicates import merging
+from screening.services.duplicates import merging, possible_duplicates
 from screening.services.imports import sources
 from screening.services.votes import assignment, bulk_actions, conflicts, notes, voting
 from tests.factories import citations, record, vote, work
@@ -193,3 +193,40 @@ def test_no_order_of_merges_and_undos_loses_a_study_or_a_vote(team, seed, monkey
         for each in Vote.objects.filter(member=team.lead):
             assert each.citation_id == (each.origin.duplicate_of_id or each.origin_id)
         assert Vote.objects.filter(member=team.lead).count() == cast
+
+
+def to_check(team):
+    return list(duplicates.doubtful(team.project).values_list("first", "second"))
+
+
+def decide(team, first, second, verdict):
+    pair = team.project.duplicate_pairs.get(first=first, second=second)
+    merging.decide(team.lead, pair.pk, DuplicatePair.Verdict(verdict))
+
+
+@pytest.fixture
+def three_alike(team, ids):
+    a, b, c, _ = ids
+    possible_duplicates.add(team.project, [(first, second, "Alike") for first, second in [(a, b), (b, c), (a, c)]])
+    return a, b, c
+
+
+def test_two_citations_are_put_to_a_person_once_however_many_of_their_copies_were_paired(team, three_alike):
+    a, b, c = three_alike
+    decide(team, a, b, "same")
+    assert to_check(team) == [(a, c)]
+    decide(team, a, c, "different")
+    assert to_check(team) == []
+    decide(team, a, c, "open")
+    assert to_check(team) == [(a, c)]
+    decide(team, a, b, "open")
+    assert to_check(team) == [(a, b), (b, c), (a, c)]
+
+
+def test_a_merge_does_not_reopen_a_pair_that_was_kept_apart(team, three_alike):
+    a, b, c = three_alike
+    decide(team, b, c, "different")
+    decide(team, a, b, "same")
+    assert to_check(team) == []
+    merging.unmerge(team.lead, b)
+    assert to_check(team) == [(a, c)]

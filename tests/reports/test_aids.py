@@ -9,10 +9,11 @@ from django.urls import reverse
 from accounts import tokens
 from screening import report_files
 from screening.learning.votes import SecondVotes
-from screening.models import Ranking, Referral, Stage
+from screening.models import DuplicatePair, Ranking, Referral, Stage
+from screening.queries import duplicates
 from screening.queries.language_model.history import Step
 from screening.queries.reports import methods_text
-from screening.services.duplicates import merging
+from screening.services.duplicates import merging, possible_duplicates
 from screening.services.fulltext import documents
 from screening.services.language_model import choices
 from screening.services.living import versions
@@ -71,6 +72,17 @@ def test_duplicate_detection_is_disclosed_with_what_people_undid(team):
     first, second = citations(team.project, 2)
     merging.unmerge(team.lead, merging.merge(team.lead, first.pk, second.pk))
     assert "We separated 1 record again." in aid(team, "Duplicate").check
+
+
+@pytest.mark.parametrize("last_verdict", [DuplicatePair.Verdict.SAME, DuplicatePair.Verdict.DIFFERENT])
+def test_a_pair_that_other_decisions_settled_is_not_reported_as_unchecked(team, last_verdict):
+    imported(team.lead, [record(number) for number in range(3)])
+    a, b, c = team.project.sources.get().citations.order_by("id").values_list("id", flat=True)
+    possible_duplicates.add(team.project, [(a, b, "Alike"), (a, c, "Alike"), (b, c, "Alike")])
+    merging.decide(team.lead, duplicates.doubtful(team.project).first().pk, DuplicatePair.Verdict.SAME)
+    assert aid(team, "Duplicate").decision == "Of 2 doubtful pairs left to a person, we compared 1."
+    merging.decide(team.lead, duplicates.doubtful(team.project).first().pk, last_verdict)
+    assert aid(team, "Duplicate").decision == "Of 2 doubtful pairs left to a person, we compared 2."
 
 
 def test_pdf_matching_is_disclosed_only_if_it_attached_one(team, rows):

@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, QuerySet, Sum
 from django.utils.module_loading import import_string
 
 from screening.models import DuplicatePair, Event, Project, Source
-from screening.queries import pool
+from screening.queries import duplicates, pool
 from screening.queries.language_model import disclosure
 from screening.rules import methods
 from screening.rules.methods import aids, language_model
@@ -28,13 +28,15 @@ def used(project: Project, facts: methods.Facts) -> list[Aid]:
 def _duplicates(project: Project) -> aids.Duplicates:
     imports = project.sources.filter(status=Source.Status.DONE)
     # A pair that a person made, by merging or separating, has no reason.
-    doubtful = project.duplicate_pairs.exclude(reason="").filter(first__source__in=imports, second__source__in=imports)
-    pairs = doubtful.aggregate(all=Count("*"), compared=Count("id", filter=~Q(verdict=DuplicatePair.Verdict.OPEN)))
+    found = project.duplicate_pairs.exclude(reason="").filter(first__source__in=imports, second__source__in=imports)
+    compared = found.exclude(verdict=DuplicatePair.Verdict.OPEN).count()
+    # Not every open pair: a decision on others may have settled it.
+    waiting = duplicates.doubtful(project).exclude(reason="").count()
     return aids.Duplicates(
         versions=_versions(_aided(project, Event.Kind.IMPORT)),
         merged=imports.aggregate(merged=Sum("duplicates", default=0))["merged"],
-        doubtful=pairs["all"],
-        compared=pairs["compared"],
+        doubtful=compared + waiting,
+        compared=compared,
         separated=_separated(project),
     )
 
