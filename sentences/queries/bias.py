@@ -13,13 +13,14 @@ from django.shortcuts import get_object_or_404
 from screening.models import Member, Project
 from screening.rules.folding import plain
 from sentences.models import StudyForm
-from sentences.queries.extraction import agreed, finding, progress
+from sentences.queries.extraction import agreed, comparing, finding, progress
 from sentences.queries.extraction.progress import StudyWork
 from sentences.rules.bias import fields, judgements, results
 from sentences.rules.bias.judgements import Assessment, Judgement
 from sentences.rules.bias.results import Result
 from sentences.rules.bias.tools import Tool
-from sentences.rules.extraction.definition import PlannedOutcome
+from sentences.rules.extraction.answers import item_ids
+from sentences.rules.extraction.definition import PlannedOutcome, Scope
 from sentences.rules.extraction.study_data import StudyData
 
 
@@ -99,6 +100,24 @@ def findings(form: StudyForm, studies: Sequence[StudyWork], extracted: dict[int,
         for result, judged in study.judged:
             study.problems.extend(_problems(tool, result, judged))
         found[study_id] = study
+    return found
+
+
+def consensuses_without_results(form: StudyForm) -> list[int]:
+    """The ids of those that lack a result which is to be judged, although an assessor has judged it."""
+    extracted = extractions(form)
+    studies = {study.id: study for study in progress.done(form) if study.is_agreed and study.id in extracted}
+    judged = agreed.each_answers(list(studies.values()))
+    settled = {study_id: item_ids(answers, Scope.ASSESSED) for study_id, answers in judged}
+    found = []
+    for study_id, answers in agreed.answers([extracted[study_id] for study_id in studies]).items():
+        study = studies[study_id]
+        assert study.consensus
+        to_judge = results.to_judge(form.definition, extracted[study_id].form.definition, answers)
+        lacking = {result.id for result in to_judge}.difference(settled[study_id])
+        sheets = comparing.sides(study) if lacking else []
+        if any(lacking.intersection(item_ids(sheet.answers, Scope.ASSESSED)) for sheet in sheets):
+            found.append(study.consensus.pk)
     return found
 
 

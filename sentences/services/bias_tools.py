@@ -12,7 +12,7 @@ from sentences.models import StudyForm
 from sentences.queries import bias
 from sentences.rules.bias import editing, fields
 from sentences.rules.bias.tools import Tool
-from sentences.services.extraction import forms
+from sentences.services.extraction import consensus, forms
 
 
 def add(
@@ -70,7 +70,9 @@ def _choose_outcomes(lead: Member, form: StudyForm, keys: Sequence[str]) -> None
         raise UserError("Choose among the outcomes that the extraction form lists.")
     names = ", ".join(f"“{outcome.name}”" for outcome in chosen)
     summary = f"Chose to judge the results for {names}" if chosen else "Chose to judge every result"
-    forms.edit(lead, form, summary, lambda old, _: old.model_copy(update={"outcomes": chosen}))
+    before = forms.edit(lead, form, summary, lambda old, _: old.model_copy(update={"outcomes": chosen}))
+    if before.outcomes and before.outcomes != chosen:
+        consensus.reopen_for_returned_answers(lead, form, bias.consensuses_without_results(form))
 
 
 def _check_name(lead: Member, tool: Tool, own_form: StudyForm | None = None) -> None:

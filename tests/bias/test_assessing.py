@@ -99,6 +99,34 @@ def test_a_lead_chooses_the_outcomes_to_judge_and_is_told_what_widening_leaves_u
     assert problems(team, form) == ["“Death, 28 days” has not been judged."]
 
 
+def test_widening_the_outcomes_reopens_a_consensus_that_was_agreed_without_their_judgements(team, study):
+    extract(team, study)
+    form = bias_tools.add(team.lead, ROB2, {})
+    for member in (team.ann, team.bo):
+        fill(member, form, study, typed(form, "++++++", "o") | typed(form, "+++x+x", "p"))
+    bias_tools.change(team.lead, form, {}, outcomes=["pain"])
+    settle(team.ann, form, study)
+
+    bias_tools.change(team.lead, form, {}, outcomes=[])
+    assert progress.of_study(form, study.pk).status == progress.Status.NEEDS_CONSENSUS
+    settle(team.ann, form, study)
+    for outcomes in (["pain"], []):  # now it has them all, so it stands
+        bias_tools.change(team.lead, form, {}, outcomes=outcomes)
+    assert judged(team, form) == ["++++++", "+++x+x"]
+
+
+def test_a_consensus_stands_if_nobody_has_judged_the_results_that_widening_adds(team, study):
+    extract(team, study)
+    form = bias_tools.add(team.lead, ROB2, {})
+    bias_tools.change(team.lead, form, {}, outcomes=["pain"])
+    for member in (team.ann, team.bo):
+        fill(member, form, study, typed(form, "+++x+x", "p"))
+    settle(team.ann, form, study)
+    bias_tools.change(team.lead, form, {}, outcomes=[])
+    assert judged(team, form) == ["+++x+x"]
+    assert problems(team, form) == ["“Death, 28 days” has not been judged."]
+
+
 def test_the_same_outcome_reported_in_two_ways_is_two_results(team, study):
     sheet = extract(team, study)
     sheets.reopen(team.ann, sheet)

@@ -95,9 +95,14 @@ def reopen_those_without(lead: Member, form: StudyForm, returned: Collection[Fie
         given = {question for number in numbers.split() for question in on_sheet.get(number, ())}
         if given - _answered(answers):
             lacking.append(pk)
-    if lacking:
-        Consensus.objects.filter(pk__in=lacking).update(agreed_at=None)
-        studies = counted(len(lacking), "study", "studies")
+    reopen_for_returned_answers(lead, form, lacking)
+
+
+def reopen_for_returned_answers(lead: Member, form: StudyForm, consensus_ids: Collection[int]) -> None:
+    """Under the lock. Their decisions stay."""
+    if consensus_ids:
+        Consensus.objects.filter(pk__in=consensus_ids).update(agreed_at=None)
+        studies = counted(len(consensus_ids), "study", "studies")
         summary = f"{form.name}: Reopened the consensus on {studies}, to take in the answers that were brought back"
         audit_log.record(lead.project, lead, Event.Kind.EXTRACTION, summary)
 
