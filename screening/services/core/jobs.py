@@ -212,7 +212,7 @@ def sweep() -> None:
         with transaction.atomic():
             if not unchanged.update(state=Job.State.QUEUED, due_at=_seconds_from_now(RESEND_SECONDS)):
                 continue
-            if job.state == Job.State.RUNNING and _is_once_too_often(job, "deaths", MOST_DEATHS):
+            if job.state == Job.State.RUNNING and is_once_too_often(job, "deaths", MOST_DEATHS):
                 message = "The worker died each time it tried this. It may be short of memory."
                 Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED, message=message, finished_at=now)
             else:
@@ -228,7 +228,7 @@ def kinds_on(queue: str) -> list[str]:
     return [kind for kind, (its_queue, _) in settings.JOBS.items() if its_queue == queue]
 
 
-def _is_once_too_often(job: Job, mishaps: str, most: int) -> bool:
+def is_once_too_often(job: Job, mishaps: str, most: int) -> bool:
     """Count one more of a job's mishaps. `attempts` will not do: it also rises with each retry, wait and turn."""
     key = f"{mishaps}:{job.pk}"
     count = cache.get(key, 0) + 1
@@ -283,7 +283,7 @@ def _delete_earlier_failures(job: Job) -> None:
 
 
 def _end_or_wait(job: Job, error: Exception) -> None:
-    if outages.is_outage(error) and not _is_once_too_often(job, "outages", MOST_WAITS_FOR_AN_OUTAGE):
+    if outages.is_outage(error) and not is_once_too_often(job, "outages", MOST_WAITS_FOR_AN_OUTAGE):
         message = "Waiting for the database or for disk space"
         _if_owned(job).update(
             state=Job.State.QUEUED, message=message, due_at=_seconds_from_now(min(2 * job.attempts, 60))

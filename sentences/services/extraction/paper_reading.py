@@ -20,7 +20,7 @@ from sentences.services.extraction import paper_consent
 
 SECONDS = 600  # for one request. A piece and its reply are several times as long as an abstract and its reply
 MOST_FAILURES = 3  # beyond which the model is at fault, and not a piece
-MOST_ATTEMPTS = 50  # turns and waits together, so that a server that is always busy does not keep the job for ever
+MOST_WAITS = 50  # so that a server that is always busy does not keep the job for ever
 _COPIED = ("digest", "model", "host", "prompt_version", "pages", "suggestions", "dropped", "at")
 
 
@@ -130,8 +130,9 @@ class _Request:
         [[(_, outcome)]] = asking.several(job, iter([(self.piece, ask)]), at_a_time=1)
         if isinstance(outcome, chat.Reply):
             return outcome
-        if isinstance(outcome, chat.Unavailable) and outcome.wait and job.attempts < MOST_ATTEMPTS:
-            asking.pause(outcome.wait, str(outcome))
+        wait = outcome.wait if isinstance(outcome, chat.Unavailable) else 0
+        if wait and not jobs.is_once_too_often(job, "waits", MOST_WAITS):
+            asking.pause(wait, str(outcome))
             asking.wait_if_paused(job)
         raise outcome
 
