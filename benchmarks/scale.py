@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--groups", nargs="*", choices=GROUPS, default=GROUPS)
     parser.add_argument("--only", default="", metavar="PATTERN", help="a regular expression for the rows to time")
     parser.add_argument("--repeats", type=int, default=5, help="of pages and changes; the rest run once")
-    parser.add_argument("--forget", action="store_true", help="time each request as the first after a change")
+    parser.add_argument("--after", choices=["vote", "import"], help="time each request as the first after one of these")
     parser.add_argument("--imported", type=int, default=2000, help="records in the file that is imported")
     options = parser.parse_args()
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as process:

@@ -15,14 +15,13 @@ from unittest import mock
 from urllib.parse import unquote, urlencode
 
 from django.conf import settings
-from django.core.cache import caches
 from django.core.management import call_command
 from django.utils.module_loading import import_string
 
 from benchmarks import large_review, large_stages
 from benchmarks.scale_timings import Sample, Timings, timed
-from screening.models import Job, Member, Project
-from screening.queries import pool, remembered
+from screening.models import Event, Job, Member, Project
+from screening.queries import pool
 from screening.services.core import jobs
 from screening.services.living import versions
 from screening.services.site import backup
@@ -119,17 +118,20 @@ def run(options: argparse.Namespace, built: Path) -> Timings:
                 continue
             quick = case.group in ("pages", "changes")
             # A quick case's first run, which loads modules and templates, is left out.
-            samples = [_timed(case, forget=options.forget) for _ in range(1 + quick * options.repeats)][quick:]
+            samples = [_timed(case, after=options.after) for _ in range(1 + quick * options.repeats)][quick:]
             timings[case.group, case.name] = samples
             print(f"{built.parent.name}: {samples[-1].wall:7.0f} ms  {case.name}", file=sys.stderr)
     return timings
 
 
-def _timed(case: Case, *, forget: bool) -> Sample:
-    if forget:
-        caches[remembered.CACHE].clear()
-    with case.around():
-        return timed(case.work)
+def _timed(case: Case, *, after: str | None) -> Sample:
+    """A line in each project's audit log is how a web process learns of a vote or an import."""
+    lines = Event.objects.bulk_create(Event(project=each, kind=after) for each in Project.objects.all() if after)
+    try:
+        with case.around():
+            return timed(case.work)
+    finally:
+        Event.objects.filter(pk__in=[line.pk for line in lines]).delete()
 
 
 def _requests(ids: dict[str, Any]) -> Iterator[Case]:

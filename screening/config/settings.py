@@ -66,6 +66,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "screening.views.looks.note_looks",
     "screening.views.middleware.ExplainErrors",
+    "screening.views.middleware.asking_once",
 ]
 ROOT_URLCONF = "screening.config.urls"
 FORM_RENDERER = "screening.forms.renderer.Renderer"

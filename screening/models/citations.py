@@ -71,6 +71,11 @@ class Citation(models.Model):
                 condition=Q(read_order__isnull=False),
                 name="citation_read",
             ),
+            models.Index(
+                fields=["project", "fulltext_state"],
+                condition=~Q(fulltext_state=State.UNREAD.value),
+                name="citation_fulltext",
+            ),
             _where_set("duplicate_of"),
             _where_set("report_of"),
             _where_set("pilot"),

@@ -7,7 +7,7 @@ from django.utils import timezone
 class ModelRun(models.Model):
     """One retraining."""
 
-    project = models.ForeignKey("Project", models.CASCADE, related_name="runs")
+    project = models.ForeignKey("Project", models.CASCADE, related_name="runs", db_index=False)
     revision = models.PositiveBigIntegerField()
     strategy = models.CharField(max_length=20)
     version = models.CharField(max_length=20)
@@ -18,6 +18,9 @@ class ModelRun(models.Model):
     chosen = models.CharField(max_length=10)  # whether its order is ranked or random
     seconds = models.FloatField()
     at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "id"], name="runs_in_order")]
 
 
 class Ranking(models.Model):
@@ -33,13 +36,16 @@ class Ranking(models.Model):
 class Estimate(models.Model):
     """The stopping rule's `Assessment` of one revision."""
 
-    project = models.ForeignKey("Project", models.CASCADE, related_name="estimates")
+    project = models.ForeignKey("Project", models.CASCADE, related_name="estimates", db_index=False)
     # A blind lead, if it leaves out the citations whose votes were hidden from them. Otherwise it counts every vote.
     viewer = models.ForeignKey("Member", models.CASCADE, null=True, related_name="+")
     revision = models.PositiveBigIntegerField()
     assessment = models.JSONField()
     team = models.JSONField(null=True)  # the `TeamAssessment`, which counts screeners' misses too
     at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "id"], name="estimates_in_order")]
 
 
 class Insight(models.Model):

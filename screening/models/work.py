@@ -49,6 +49,10 @@ class VoteQuerySet(models.QuerySet["Vote"]):
         """Those that count, and those that a later one replaced. Withdrawals are left out."""
         return self.filter(NOT_UNDONE)
 
+    def any(self) -> bool:
+        """For one project's votes. Asked with `exists`, PostgreSQL first looks through those of all older projects."""
+        return self.order_by("stage").values_list("id").first() is not None
+
 
 class Vote(OnCitation):
     """Append-only. A change is a new row that takes `is_current` from the old one, and an undo gives it back."""
@@ -92,6 +96,10 @@ class Vote(OnCitation):
             models.Index(fields=["citation", "member"], name="vote_of_member"),
             models.Index(fields=["project", "shown_at"], name="vote_shown"),
             models.Index(fields=["replaced_by"], condition=Q(replaced_by__isnull=False), name="vote_replaced"),
+            # These kinds of vote are rare, and reports look for each.
+            models.Index(fields=["project", "stage"], condition=Q(ruling=True), name="vote_final"),
+            models.Index(fields=["project"], condition=Q(saw_model_answer=True), name="vote_saw_model_answer"),
+            models.Index(fields=["project", "selected"], condition=~Q(selected=""), name="vote_selected"),
         ]
 
     @property

@@ -61,7 +61,7 @@ def tasks(member: Member, progress: Progress) -> list[Task]:
     if member.resolves:
         unsettled = sum(states[state] for states in (progress.abstracts, progress.fulltexts) for state in UNSETTLED)
         add(unsettled, "decision", "to settle", "conflicts", "Settle conflicts and maybes")
-        add(duplicates.doubtful(member.project).count(), "possible duplicate", "", "duplicates", "Check duplicates")
+        add(len(duplicates.doubtful_ids(member.project)), "possible duplicate", "", "duplicates", "Check duplicates")
     if progress.fulltexts[State.UNREAD] or progress.fulltexts[State.PARTIAL]:
         add(open_work.reports_for(member).count(), "full text", "", "fulltext", "Assess full texts")
     if progress.fulltexts[State.INCLUDED]:
@@ -118,7 +118,7 @@ def checklist(member: Member, progress: Progress) -> list[Step]:
             "duplicates",
             "Check possible duplicates",
             "Clear duplicates are merged for you, and the rest wait for you to compare them.",
-            imported and not duplicates.doubtful(project).exists(),
+            imported and not duplicates.doubtful_ids(project),
         ),
         Step(
             "known",

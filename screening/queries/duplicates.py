@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from screening import formats
 from screening.errors import UserError
 from screening.models import Citation, DuplicatePair, Member, Project, Reference, Source
-from screening.queries import id_lists, pool
+from screening.queries import id_lists, per_request, pool
 from screening.rules import differences
 from screening.rules.consensus import State
 
@@ -49,21 +49,26 @@ def pairs(project: Project, verdict: str) -> QuerySet[DuplicatePair]:
 
 
 def doubtful(project: Project) -> QuerySet[DuplicatePair]:
+    return pairs(project, DuplicatePair.Verdict.OPEN).filter(pk__in=id_lists.listed(doubtful_ids(project)))
+
+
+@per_request.once
+def doubtful_ids(project: Project) -> list[int]:
     """The pairs that await a person. After a merge, several can be about the same two citations, and one is enough."""
     undecided = pairs(project, DuplicatePair.Verdict.OPEN)
     rows = list(undecided.values_list("id", "first", "second", "left", "right", named=True))  # type: ignore[misc]
     if not rows:
-        return undecided
+        return []
     # A pair of main copies comes first, since deciding any other would replace it.
     rows.sort(key=lambda row: (row.first, row.second) != (row.left, row.right))
     asked = {frozenset(pair) for pair in _kept_apart(project)}
-    repeats = []
+    ids = []
     for row in rows:
         main_copies = frozenset((row.left, row.right))
-        if main_copies in asked:
-            repeats.append(row.id)
+        if main_copies not in asked:
+            ids.append(row.id)
         asked.add(main_copies)
-    return undecided.exclude(pk__in=id_lists.listed(repeats))
+    return ids
 
 
 def called_different(project: Project, ids: Sequence[int]) -> list[tuple[int, int]]:

@@ -1,15 +1,38 @@
-"""Long lists of ids in queries."""
+"""Lists of ids in queries."""
 
 from collections.abc import Collection
 from typing import Any
 
 from django.db import connection
-from django.db.models import BinaryField, Case, Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Value, When
+from django.db.models import (
+    BinaryField,
+    Case,
+    Exists,
+    F,
+    Func,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+    When,
+)
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import GreaterThan
 
 _MOST_LISTED = 5000
 _MOST_BITS_EACH = 200  # past this, a list is the shorter way to send them
+
+
+class Few(Subquery):
+    """For an `__in` lookup, ids that are far fewer than a project's citations.
+
+    PostgreSQL then looks each one up. Left to itself, it may read the whole project to find them.
+    """
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="(SELECT unnest(ARRAY(%(subquery)s)))")
 
 
 def listed(ids: Collection[int]) -> RawSQL:

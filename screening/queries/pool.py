@@ -5,13 +5,17 @@ from collections.abc import Collection
 from typing import NamedTuple, TypeVar
 
 from django.db.models import Count, Exists, Max, Model, OuterRef, QuerySet
+from django.db.models.expressions import RawSQL
 
 from screening.errors import UserError
 from screening.learning.settings import Chosen
 from screening.models import Citation, Project, Source, Stage
+from screening.queries import per_request
 from screening.rules.consensus import State
 
 Row = TypeVar("Row", bound=Model)
+
+_FINISHED_IMPORTS = "SELECT id FROM screening_source WHERE project_id = %s AND status = %s"
 
 
 class Read(NamedTuple):
@@ -29,7 +33,9 @@ class Group(NamedTuple):
 
 def records(project: Project) -> QuerySet[Citation]:
     """Everything that finished imports brought, duplicates too."""
-    return Citation.objects.filter(project=project, source__in=_finished_imports(project))
+    # Nearly every query starts here. Built by Django, this subquery would double the time that it takes to prepare.
+    finished = RawSQL(_FINISHED_IMPORTS, [project.pk, Source.Status.DONE.value])
+    return Citation.objects.filter(project=project, source__in=finished)
 
 
 def on_records(project_id: int, rows: QuerySet[Row]) -> QuerySet[Row]:
@@ -95,13 +101,19 @@ def main_copy(project: Project, citation_id: int) -> Citation:
     return citation.duplicate_of or citation
 
 
+@per_request.once
 def groups(project: Project) -> list[Group]:
     """The records, counted by their states and their import."""
-    done = set(_finished_imports(project).values_list("id", flat=True))
+    done = set(project.sources.filter(status=Source.Status.DONE).values_list("id", flat=True))
     # These are an index's columns, in its order. A join with the imports would double the time.
     rows = Citation.objects.filter(project=project).values_list("abstract_state", "source", "fulltext_state")
     every_group = map(Group._make, rows.annotate(size=Count("*")))
     return [group for group in every_group if group.source_id in done]
+
+
+def size(project: Project) -> int:
+    """How many `citations` there are."""
+    return sum(group.size for group in groups(project) if group.abstract_state != State.DUPLICATE)
 
 
 def counts(project: Project) -> dict[Stage, Counter[State]]:
@@ -123,7 +135,3 @@ def main_copy_ids(citation_ids: Collection[int]) -> dict[int, int]:
     """For each citation, the id of its main copy: its own, unless it is a duplicate."""
     rows = Citation.objects.filter(pk__in=citation_ids).values_list("id", "duplicate_of")
     return {pk: main or pk for pk, main in rows}
-
-
-def _finished_imports(project: Project) -> QuerySet[Source]:
-    return Source.objects.filter(project=project, status=Source.Status.DONE)

@@ -11,20 +11,36 @@ what reads those, or the time. `tests/unlogged.py` has the list, which the tests
 import hashlib
 import inspect
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from django.conf import settings
 from django.core.cache import caches
 from django.db.models import Exists, Func, Model, QuerySet, Subquery
 
 from screening.models import Event, Job, Member, Project
+from screening.queries import per_request
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 CACHE = "remembered"
 _ON_TEXT = [Event.Kind.IMPORT, Event.Kind.MERGE, Event.Kind.EDIT]
+
+
+class Changes(NamedTuple):
+    """How far a review has come. Times tell apart a restored backup's history."""
+
+    created_at: datetime
+    last_job_at: datetime | None
+    is_working: bool  # on one of the `unlogged_jobs`
+    revision: int
+    lines: int  # of the audit log. They are counted since they can be committed out of order
+    newest_line_at: datetime | None
+    corpus_revision: int
+    lines_on_text: int
+    newest_on_text_at: datetime | None
 
 
 def until_the_review_changes(query: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
@@ -43,8 +59,8 @@ def until_the_text_changes(query: Callable[Arguments, Answer]) -> Callable[Argum
 def review_stamp(whose: Project | Member) -> object:
     """None while one of the `unlogged_jobs` runs."""
     project = _project_of(whose)
-    stored = _stamp(project, project.events.all(), "revision")
-    if stored is None:
+    stored = changes(project)
+    if stored.is_working:
         return None
     # The query goes by the caller's copy of the settings and of the member's rights, which may be older than the log.
     rights = _values(whose, but="looked_at") if isinstance(whose, Member) else None
@@ -53,8 +69,20 @@ def review_stamp(whose: Project | Member) -> object:
 
 def text_stamp(whose: Project | Member) -> object:
     """None while one of the `unlogged_jobs` runs."""
-    project = _project_of(whose)
-    return _stamp(project, project.events.filter(kind__in=_ON_TEXT), "corpus_revision")
+    stored = changes(_project_of(whose))
+    if stored.is_working:
+        return None
+    return stored.created_at, stored.last_job_at, stored.corpus_revision, stored.lines_on_text, stored.newest_on_text_at
+
+
+@per_request.once
+def changes(project: Project) -> Changes:
+    per_request.forget()  # an answer from before this moment must not be remembered under it
+    working = Exists(project.jobs.filter(kind__in=unlogged_jobs(), state=Job.State.RUNNING))
+    on_review = "revision", *_count_and_newest(project.events.all())
+    on_text = "corpus_revision", *_count_and_newest(project.events.filter(kind__in=_ON_TEXT))
+    rows = Project.objects.filter(pk=project.pk).values_list("created_at", "last_job_at", working, *on_review, *on_text)
+    return Changes._make(rows.get())
 
 
 def unlogged_jobs() -> list[str]:
@@ -85,13 +113,8 @@ def _remembering(query: Callable[Arguments, Answer], stamp_of: Callable[[Any], o
     return remembered
 
 
-def _stamp(project: Project, events: QuerySet[Event], counter: str) -> object:
-    """Lines are counted since they can be committed out of order. Times tell apart a restored backup's history."""
-    working = project.jobs.filter(kind__in=unlogged_jobs(), state=Job.State.RUNNING)
-    lines = Subquery(events.values_list(Func("id", function="count")))
-    newest_line = Subquery(events.order_by("-id").values("at")[:1])
-    at_rest = Project.objects.filter(~Exists(working), pk=project.pk)
-    return at_rest.values_list("created_at", counter, "last_job_at", lines, newest_line).first()
+def _count_and_newest(lines: QuerySet[Event]) -> tuple[Subquery, Subquery]:
+    return Subquery(lines.values_list(Func("id", function="count"))), Subquery(lines.order_by("-id").values("at")[:1])
 
 
 def _project_of(whose: Project | Member) -> Project:

@@ -1,6 +1,7 @@
 """The house components. They are built in, so templates need no `{% load %}`."""
 
 import re
+from functools import cache
 from typing import Any
 
 from django import template
@@ -33,11 +34,13 @@ _FORMAT_NAMES = {"docx": "Word", "xlsx": "Excel", "txt": "Text"}
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
 
 
 @register.simple_tag
+@cache
 def badge(value: str) -> SafeString:
     """A citation's state or a vote's decision."""
     colour, symbol = _BADGES.get(value, ("", ""))

@@ -1,4 +1,4 @@
-"""What every response gets: security headers, a check on signing in, and errors in plain words."""
+"""What every request gets: security headers, a check on signing in, and errors in plain words."""
 
 import logging
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from screening.errors import UserError
 from screening.forms.fields import LARGEST_ID
+from screening.queries import per_request
 from screening.services.core.outages import is_outage
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,16 @@ def response_policy(get_response: Handler) -> Handler:
         response.setdefault("Content-Security-Policy", CONTENT_POLICY)
         add_never_cache_headers(response)
         return response
+
+    return middleware
+
+
+def asking_once(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method != "GET":
+            return get_response(request)
+        with per_request.only_reading():
+            return get_response(request)
 
     return middleware
 

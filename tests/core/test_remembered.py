@@ -8,16 +8,18 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from screening.models import Citation, Job, Member
-from screening.queries import lookups, remembered
-from screening.queries.language_model import backlog
+from screening.queries import lookups, per_request, pool, remembered
+from screening.queries.language_model import backlog, nominations
 from screening.queries.reports import aids, figures
 from screening.queries.search import library
 from screening.queries.stopping import totals
+from screening.queries.stopping.review_progress import progress_of
 from screening.queries.votes import agreement, workload
 from screening.services.core import jobs
 from screening.services.duplicates import corrections
 from screening.services.projects import project_setup
 from screening.services.projects import team as teams
+from screening.services.votes import notes
 from tests import factories, unlogged
 from tests.factories import record, vote
 from tests.mock_chat import store_answers
@@ -95,6 +97,31 @@ def test_a_request_that_began_before_a_lead_was_blinded_leaves_them_nothing_hidd
     assert totals.found_curve(Member.objects.get(pk=team.lead.pk))[-1] == (0, 0)
 
 
+def test_a_page_asks_once_and_the_next_page_asks_again(team, rows, django_assert_num_queries):
+    with per_request.only_reading():
+        assert pool.size(team.project) == 2
+        with django_assert_num_queries(0):
+            assert pool.size(team.project) == 2
+    factories.citations(team.project, [record(3)])
+    with per_request.only_reading():
+        assert pool.size(team.project) == 3
+
+
+def test_what_a_page_learnt_before_a_vote_is_not_remembered_as_true_after_it(team, rows):
+    with per_request.only_reading():
+        pool.counts(team.project)
+        vote(team.ann, rows[0], "include")  # as if by another request, while this page is being drawn
+        progress_of(team.lead)
+    assert progress_of(team.lead).unread == 1
+
+
+def test_a_tally_by_tag_follows_the_tags(team, rows):
+    tagged = library.Filters(tag="children")
+    assert library.tally(team.ann, tagged).total() == 0
+    notes.add_tag(team.ann, rows[0].pk, "children")
+    assert library.tally(team.ann, tagged).total() == 1
+
+
 def test_remembered_queries_read_no_table_that_changes_unnoticed(team, rows, settings):
     settings.FURTHER_AIDS = []  # those are never remembered
     store_answers(team.project, dict.fromkeys(rows, 0.9))
@@ -108,6 +135,10 @@ def test_remembered_queries_read_no_table_that_changes_unnoticed(team, rows, set
         totals.found_curve(team.lead)
         backlog.cost_so_far(team.project)
         backlog.count_waiting(team.project, team.project.briefings.get())
+        nominations._count_would_keep(team.project, team.project.briefings.get())
+        workload.effort(team.project)
+        totals.count_hidden(team.lead)
+        library.tally(team.lead, library.Filters(reviewer=team.ann.pk, reason=1, source=[1], counted_under=[1]))
         lookups.cited_by_includes(team.project)
         lookups.coverage(team.project)
         library.Filters(q="trial", design="rct").by_text(team.project)

@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from screening import access
 from screening.models import Citation, Document, Member, Note, Project, Stage, Upload
-from screening.queries import pool
+from screening.queries import id_lists, pool
 from screening.queries.search import study_kinds, text_search
 from screening.queries.votes import conflicts
 from screening.rules.consensus import OPEN, UNSETTLED, State
@@ -42,7 +42,7 @@ def with_fulltext_work(project: Project) -> QuerySet[Citation]:
     """Citations that have a full-text vote or a PDF."""
     voted = conflicts.counted_votes(project, Stage.FULLTEXT).values("citation")
     attached = documents(project).values("citation")
-    return pool.citations(project).filter(pk__in=voted.union(attached))
+    return pool.citations(project).filter(pk__in=id_lists.Few(voted.union(attached)))
 
 
 def dormant(project: Project) -> QuerySet[Citation]:

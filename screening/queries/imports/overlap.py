@@ -3,9 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import Count
-
-from screening.models import Project, Source
+from screening.models import Project, Source, Stage
 from screening.queries import pool
 from screening.queries.imports import search_runs
 from screening.rules.consensus import State
@@ -31,12 +29,12 @@ def databases(project: Project) -> list[Database]:
     of_source: dict[int, Database] = {}
     for source in project.sources.filter(status=Source.Status.DONE).only("name", "database").order_by("id"):
         of_source[source.pk] = by_name.setdefault(str(source).casefold(), Database(str(source)))
-    records = pool.records(project).filter(source__in=list(of_source))
 
     # First count each citation under the import of its main copy alone.
     groups: Counter[tuple[frozenset[int], Outcome]] = Counter()  # citations, by the imports that held them
-    sizes = records.values_list("abstract_state", "source", "fulltext_state").annotate(size=Count("*"))
-    for abstract, source_id, fulltext, size in sizes:
+    for abstract, source_id, fulltext, size in pool.groups(project):
+        if source_id not in of_source:  # it has only just finished
+            continue
         of_source[source_id].records += size
         if abstract != State.DUPLICATE:
             groups[frozenset([source_id]), (abstract, fulltext)] += size
@@ -45,7 +43,8 @@ def databases(project: Project) -> list[Database]:
 
     # Then move each citation that has duplicates to the group of all the imports that held a copy.
     sources_of_copies: dict[tuple[int, int, Outcome], set[int]] = defaultdict(set)
-    duplicates = records.filter(abstract_state=State.DUPLICATE, duplicate_of__source__in=list(of_source))
+    duplicates = pool.at_stage(project, Stage.ABSTRACT, State.DUPLICATE)
+    duplicates = duplicates.filter(source__in=list(of_source), duplicate_of__source__in=list(of_source))
     of_main_copy = (f"duplicate_of__{name}" for name in ("id", "source", "abstract_state", "fulltext_state"))
     for source_id, main_copy, main_source, abstract, fulltext in duplicates.values_list("source", *of_main_copy):
         sources_of_copies[main_copy, main_source, (abstract, fulltext)].add(source_id)

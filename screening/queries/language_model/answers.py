@@ -2,8 +2,9 @@
 
 from django.db.models import QuerySet
 
+from screening.learning.settings import WOULD_KEEP
 from screening.models import Briefing, LanguageModelUse, ModelAnswer, Project
-from screening.queries import pool
+from screening.queries import id_lists, pool
 from screening.rules.consensus import State
 from screening.rules.model_prompt import Prompt
 
@@ -39,6 +40,11 @@ def in_states(project: Project, briefing: Briefing, *states: State) -> QuerySet[
     """Those of `under` whose citation's abstract is in one of these states."""
     answers = briefing.answers.filter(text_is_current=True, citation__abstract_state__in=states)
     return pool.on_records(project.pk, answers)
+
+
+def would_keep(briefing: Briefing) -> id_lists.Few:
+    """For an `__in` lookup, the citations that the model would keep, on their text as it stands."""
+    return id_lists.Few(briefing.answers.filter(text_is_current=True, score__gte=WOULD_KEEP).values("citation"))
 
 
 def current(project: Project) -> QuerySet[ModelAnswer]:

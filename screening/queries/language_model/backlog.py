@@ -36,9 +36,16 @@ def waiting(project: Project, briefing: Briefing | None) -> QuerySet[Citation]:
     return citations.filter(~Exists(answered), ~Exists(given_up))
 
 
-@remembered.until_the_review_changes
 def count_waiting(project: Project, briefing: Briefing | None) -> int:
-    return waiting(project, briefing).count()
+    """The size of `waiting`, from counts that are quicker to get."""
+    answered = answers.under(project, briefing).filter(citation=OuterRef("citation"))
+    given_up = skipped(project, briefing).exclude(Exists(answered))
+    return pool.size(project) - count_answered(project, briefing) - given_up.count()
+
+
+@remembered.until_the_text_changes
+def count_answered(project: Project, briefing: Briefing | None) -> int:
+    return answers.under(project, briefing).count()
 
 
 def skipped(project: Project, briefing: Briefing | None) -> QuerySet[FailedReading]:

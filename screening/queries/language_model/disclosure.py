@@ -5,13 +5,11 @@ from typing import Any
 from django.db.models import Count, Max, Min, QuerySet
 from more_itertools import map_reduce
 
-from screening.learning.settings import WOULD_KEEP
 from screening.models import Briefing, ModelAnswer, Project, Stage, Vote
 from screening.queries import pool, remembered
-from screening.queries.language_model import accuracy, answers, history, influence
+from screening.queries.language_model import accuracy, answers, backlog, history, influence
 from screening.queries.language_model.history import Entry, Step
 from screening.queries.reports.history import day_of
-from screening.rules.consensus import State
 from screening.rules.methods.language_model import Reading, Sight, Use
 from screening.rules.methods.nominations import Tally
 
@@ -47,11 +45,9 @@ def _reading(project: Project, briefings: list[Briefing], entries: list[Entry]) 
     model = briefings[0].model
     steps = [entry for entry in entries if entry.model == model]
     totals = _totals(project, model)
-    measured = briefings[0]
-    if len(briefings) > 1:  # counting a large review's answers takes a while
-        measured = max(reversed(briefings), key=lambda briefing: answers.under(project, briefing).count())
+    measured = max(reversed(briefings), key=lambda briefing: backlog.count_answered(project, briefing))
     wordings = list(dict.fromkeys(answers.prompt_of(briefing) for briefing in briefings))
-    unscreened_keeps = answers.in_states(project, measured, State.UNREAD).filter(score__gte=WOULD_KEEP)
+    unscreened_keeps = pool.unread(project).filter(pk__in=answers.would_keep(measured))
     return Reading(
         model=model,
         hosts=list(dict.fromkeys(entry.host for entry in steps if entry.host)),

@@ -3,15 +3,15 @@
 Only totals are shown, since a list would give the model's answers away. None of them depends on a hidden vote.
 """
 
+from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from screening.learning.settings import WOULD_KEEP
 from screening.learning.votes import Selected
-from screening.models import Citation, Project, Referral, Stage
-from screening.queries import id_lists, pool
+from screening.models import Briefing, Citation, Project, Referral, Stage
+from screening.queries import pool, remembered
 from screening.queries.language_model import answers
 from screening.queries.votes import open_work
 from screening.rules.consensus import OPEN, Decision, State
@@ -42,19 +42,26 @@ def offers(project: Project) -> list[Offer]:
     is_on = answers.use_of(project).is_on
     if not is_on and not waiting(project).exists():
         return []
-    would_keep = answers.current(project).filter(score__gte=WOULD_KEEP)
-    keeps = id_lists.listed(list(would_keep.values_list("citation", flat=True)))
+    briefing = answers.current_briefing(project) if is_on else None
+    would_keep = _count_would_keep(project, briefing) if briefing else Counter()
     pending = project.jobs.pending().filter(kind=JOB)
     return [
         Offer(
             among=among,
-            would_keep=candidates(project, among).filter(pk__in=keeps).count() if is_on else 0,
+            would_keep=would_keep[among],
             waiting=waiting(project, among).count(),
             being_chosen=pending.filter(arguments__among=among.value).exists(),
             so_far=so_far,
         )
         for among, so_far in zip(Among, tally(project), strict=True)
     ]
+
+
+@remembered.until_the_review_changes
+def _count_would_keep(project: Project, briefing: Briefing) -> Counter[Among]:
+    """Of the `candidates`."""
+    keeps = answers.would_keep(briefing)
+    return Counter({among: candidates(project, among).filter(pk__in=keeps).count() for among in Among})
 
 
 def candidates(project: Project, among: Among) -> QuerySet[Citation]:

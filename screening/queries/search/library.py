@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from screening import access, formats
 from screening.models import Citation, Member, Note, Project, Reference, Role, Source, Stage, Tag, Vote
 from screening.models.citations import STATES
-from screening.queries import pool, remembered
+from screening.queries import id_lists, pool, remembered
 from screening.queries.imports import search_runs
 from screening.queries.search import study_kinds, text_search
 from screening.queries.votes import reasons
@@ -82,9 +82,9 @@ def matches(member: Member, filters: Filters) -> QuerySet[Citation]:
 
 def tally(member: Member, filters: Filters) -> Counter[State]:
     """How many citations in each state match the other filters."""
-    whole = pool.at_stage(member.project, filters.stage, *State)
-    groups = _filtered(member, whole, filters).values_list(f"{filters.stage}_state").annotate(size=Count("*"))
-    return Counter({State(state): size for state, size in groups})
+    if filters.tag:  # tags change without a line in the audit log
+        return _tally(member, filters)
+    return _remembered_tally(member, filters)
 
 
 def total(counts: Counter[State], status: Sequence[State] = ()) -> int:
@@ -161,6 +161,15 @@ def _matching_text(project: Project, q: str, publication_type: str, design: str)
     return text_search.matching(project, q) & study_kinds.matching(project, publication_type, design)
 
 
+def _tally(member: Member, filters: Filters) -> Counter[State]:
+    whole = pool.at_stage(member.project, filters.stage, *State)
+    groups = _filtered(member, whole, filters).values_list(f"{filters.stage}_state").annotate(size=Count("*"))
+    return Counter({State(state): size for state, size in groups})
+
+
+_remembered_tally = remembered.until_the_review_changes(_tally)
+
+
 def _filtered(member: Member, citations: QuerySet[Citation], filters: Filters) -> QuerySet[Citation]:
     conditions = {"source__in": filters.counted_under, "year__gte": filters.year_from, "year__lte": filters.year_to}
     if filters.counted_under:
@@ -179,7 +188,7 @@ def _filtered(member: Member, citations: QuerySet[Citation], filters: Filters) -
         conditions[f"{filters.stage}_reason"] = filters.reason
     if filters.tag:
         tags = Tag.objects.filter(member__in=member.project.members.all(), name=" ".join(filters.tag.lower().split()))
-        citations = citations.filter(pk__in=access.visible(member, tags).values("citation"))
+        citations = citations.filter(pk__in=id_lists.Few(access.visible(member, tags).values("citation")))
     if filters.no_abstract:
         citations = citations.filter(pk__in=Reference.objects.filter(abstract="").values("citation"))
     return citations.filter(filters.by_text(member.project), **_given(conditions))

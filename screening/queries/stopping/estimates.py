@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from screening.models import Estimate, Member, Project
-from screening.queries import model_runs
+from screening.queries import model_runs, per_request
 from screening.queries.stopping import totals
 
 
@@ -18,6 +18,7 @@ def is_watched_by(member: Member) -> bool:
     return totals.sees_totals(member) and not member.project.stopped_at
 
 
+@per_request.once
 def latest_for(member: Member) -> Latest:
     """The latest estimate that gives no hidden vote away."""
     return without_hidden_votes(member) or _of_every_vote(member.project)

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from screening.learning.settings import Assessment
 from screening.learning.votes import SecondVotes, TeamAssessment
-from screening.models import Estimate, Member, Stage
-from screening.queries import job_status, model_runs, pool
+from screening.models import Estimate, Member, Project, Stage, Stop
+from screening.queries import job_status, model_runs, pool, remembered
 from screening.queries.stopping import estimates, stops, totals
 from screening.queries.votes import targeted
 from screening.rules.consensus import State
@@ -22,10 +22,13 @@ class _Findings(NamedTuple):
     current: bool = True  # whether they have counted every vote that the member may see
 
 
+_counts = remembered.until_the_review_changes(pool.counts)
+
+
 def progress_of(member: Member) -> Progress:
     """If its `current` is false, `refreshing.request_estimate` asks the workers to catch up."""
     project = member.project
-    counts = pool.counts(project)
+    counts = _counts(project)
     abstracts = counts[Stage.ABSTRACT]
     findings = _findings(member, pool_size=abstracts.total() - abstracts[State.DUPLICATE])
     obstacles = stops.obstacles(project, abstracts)
@@ -40,19 +43,19 @@ def progress_of(member: Member) -> Progress:
         assessment=findings.assessment,
         current=findings.current,
         update=pool.unread_update(project).count(),
-        hidden=totals.hidden(member).count() if member.leads and abstracts[State.PARTIAL] else 0,
+        hidden=totals.count_hidden(member) if member.leads and abstracts[State.PARTIAL] else 0,
         way=findings.way,
         team=findings.team,
         paused=project.paused,
     )
 
 
-def fingerprint(member: Member, estimate: Estimate | None, *more: object) -> str:
+def fingerprint(member: Member, lines_logged: int, estimate: Estimate | None, *more: object) -> str:
     """Changes whenever `progress_of` may have. It is cheap, so that open pages can keep asking."""
     project = member.project
     parts = [
         project.revision,
-        project.events.count(),
+        lines_logged,
         estimate and estimate.pk,
         list(job_status.notable_jobs(project).values_list("kind", "state")),
         project.jobs.filter(kind=job_status.RECOMPUTE_OUTCOMES).count(),
@@ -68,9 +71,7 @@ def _findings(member: Member, pool_size: int) -> _Findings:
     if not totals.sees_totals(member) or not pool_size:
         return _Findings(way)
     if stop := stops.in_force(member.project):
-        assessment, _ = stops.findings(stop)
-        way, team = stops.team_findings(stop)
-        return _Findings(way, assessment, team)
+        return _recorded(member.project, stop)
     latest = estimates.latest_for(member)
     if latest.estimate is None:
         return _Findings(way, current=latest.current)
@@ -78,6 +79,13 @@ def _findings(member: Member, pool_size: int) -> _Findings:
     if assessment.read + assessment.unread != pool_size:  # citations have come or gone since it was made
         return _Findings(way, current=latest.current)
     return _Findings(way, assessment, model_runs.team_assessment(latest.estimate), latest.current)
+
+
+@remembered.until_the_review_changes
+def _recorded(project: Project, stop: Stop) -> _Findings:
+    assessment, _ = stops.findings(stop)
+    way, team = stops.team_findings(stop)
+    return _Findings(way, assessment, team)
 
 
 def _last_second_votes_are_out(member: Member) -> bool:

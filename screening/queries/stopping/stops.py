@@ -78,7 +78,7 @@ def obstacles(project: Project, abstracts: Counter[State]) -> list[Obstacle]:
         found.append(Obstacle("the language model's nominations", "screen"))
     if project.pilots.open().exists():
         found.append(Obstacle("an open pilot", "pilots"))
-    if doubtful := duplicates.doubtful(project).count():
+    if doubtful := len(duplicates.doubtful_ids(project)):
         found.append(Obstacle(counted(doubtful, "possible duplicate"), "duplicates"))
     importing = project.sources.filter(status=Source.Status.IMPORTING)
     if importing.exists() or sources.jobs_of(project).filter(finished_at=None).exists():

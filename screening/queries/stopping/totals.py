@@ -10,7 +10,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from screening import access
 from screening.learning.votes import Reading
 from screening.models import Citation, Estimate, Member, Project, Stage, Vote
-from screening.queries import pool, remembered
+from screening.queries import per_request, pool, remembered
 from screening.queries.votes import readings
 from screening.rules.consensus import Decision, State
 
@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 
 def screening_has_begun(project: Project) -> bool:
     """Whether a reviewer has voted. Marking a known study is no screening."""
-    return project.votes.filter(ruling=False).exists()
+    return project.votes.filter(ruling=False).any()
 
 
 def sees_totals(member: Member) -> bool:
@@ -38,6 +38,12 @@ def hidden(member: Member) -> QuerySet[Citation]:
     return waiting.exclude(pk__in=access.piloted_by_all(member.project)) if member.project.needs_senior else waiting
 
 
+@remembered.until_the_review_changes
+def count_hidden(member: Member) -> int:
+    return hidden(member).count()
+
+
+@per_request.once
 def hidden_since(member: Member) -> datetime | None:
     """When the earliest title and abstract vote that is hidden from this member was cast.
 
@@ -89,7 +95,7 @@ def readings_for(member: Member) -> list[Reading]:
 def read_in_sight(member: Member) -> int:
     """How many readings `readings_for` gives."""
     read = pool.read(member.project).count()
-    return read if member.project.targeted else read - hidden(member).count()
+    return read if member.project.targeted else read - count_hidden(member)
 
 
 @remembered.until_the_review_changes
@@ -100,7 +106,7 @@ def found_curve(member: Member) -> list[tuple[int, int]]:
     # Where second votes are targeted a hidden citation counts as read, so only the hidden includes matter.
     matter = hidden(member).filter(relevant=True) if member.project.targeted else hidden(member)
     unseen = set(matter.values_list("read_order", flat=True))
-    seen = [order for order in orders if member.project.targeted or order not in unseen]
+    seen = list(orders) if member.project.targeted else [order for order in orders if order not in unseen]
     includes = [order for order in orders.filter(relevant=True) if order not in unseen]
     curve = []
     for read_so_far in _evenly_spaced(range(len(seen) + 1)):

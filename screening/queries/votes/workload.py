@@ -44,14 +44,7 @@ class Reviewer:
 
 def effort(project: Project) -> Effort:
     now = timezone.now()
-    lately = COUNTED & Q(at__gt=now - LATELY) & ~Q(chosen=Chosen.IMPORTED)
-    sums = _votes(project).aggregate(
-        votes=Count("id", filter=COUNTED),
-        timed=Count("seconds"),
-        total=Sum("seconds", default=0),
-        recent=Count("id", filter=lately),
-        since=Min("at", filter=lately),
-    )
+    sums = _sums(project, now.replace(minute=0, second=0, microsecond=0) - LATELY)
     per_day = None
     if sums["recent"] >= FEWEST_FOR_A_PACE:
         per_day = sums["recent"] / max(1, (now - sums["since"]) / timedelta(days=1))
@@ -70,6 +63,18 @@ def reviewers(member: Member) -> list[Reviewer]:
         if person.pk in figures or (person.screens and person.user_id and not person.removed_at)
     ]
     return sorted(rows, key=lambda row: -row.votes)
+
+
+@remembered.until_the_review_changes
+def _sums(project: Project, lately_from: datetime) -> dict[str, Any]:
+    lately = COUNTED & Q(at__gt=lately_from) & ~Q(chosen=Chosen.IMPORTED)
+    return _votes(project).aggregate(
+        votes=Count("id", filter=COUNTED),
+        timed=Count("seconds"),
+        total=Sum("seconds", default=0),
+        recent=Count("id", filter=lately),
+        since=Min("at", filter=lately),
+    )
 
 
 @remembered.until_the_review_changes

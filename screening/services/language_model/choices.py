@@ -5,7 +5,7 @@ from typing import Any
 from screening.chat import Server
 from screening.errors import UserError
 from screening.models import Event, FailedReading, Member, ModelAnswer, Project
-from screening.queries.language_model import history, sight, trials
+from screening.queries.language_model import accuracy, history, sight, trials
 from screening.queries.language_model.answers import prompt_of, use_of
 from screening.queries.language_model.history import Step
 from screening.rules.wording import counted
@@ -30,7 +30,7 @@ def server_seen(project: Project, address: str, model: str) -> Server:
 
 
 def has_been_tried(project: Project, model: str) -> bool:
-    return ModelAnswer.objects.filter(briefing__project=project, briefing__model=model).exists()
+    return accuracy.briefings(project).filter(model=model).exists()
 
 
 def turn_on(lead: Member, address: str, model: str) -> None:
