@@ -6,13 +6,13 @@ from dataclasses import replace
 from screening import access
 from screening.access import Action
 from screening.errors import UserError
-from screening.models import Event, Member
-from screening.services.core import audit_log, locking
+from screening.models import Member
+from screening.services.core import locking
 from sentences.models import StudyForm
 from sentences.queries import bias
 from sentences.rules.bias import editing, fields
 from sentences.rules.bias.tools import Tool
-from sentences.services.extraction import consensus, forms
+from sentences.services.extraction import consensus, forms, log
 
 
 def add(
@@ -42,7 +42,7 @@ def change(lead: Member, form: StudyForm, settings: editing.Settings, outcomes: 
         tool = editing.edited(before, settings)
         if tool.name != form.name:
             _check_name(lead, tool, form)
-            audit_log.record(lead.project, lead, Event.Kind.EXTRACTION, f"{form.name}: Renamed the tool to {tool.name}")
+            log.record(lead, form, f"Renamed the tool to {tool.name}")
             form.name = tool.name
             form.save(update_fields=["name"])
 
@@ -56,12 +56,11 @@ def change(lead: Member, form: StudyForm, settings: editing.Settings, outcomes: 
 def remove(lead: Member, form: StudyForm) -> None:
     """For a tool that was chosen by mistake. Once anyone has typed into it, it stays."""
     access.require(lead, Action.MANAGE)
-    with locking.locked(lead.project) as project:
+    with locking.locked(lead.project):
         if form.sheets.filter(revision__gt=0).exists():
             raise UserError(f"{form.name} cannot be removed, because it holds someone's judgements.")
         if StudyForm.objects.filter(pk=form.pk).delete()[0]:
-            summary = f"{form.name}: Removed the tool, which was never used"
-            audit_log.record(project, lead, Event.Kind.EXTRACTION, summary)
+            log.record(lead, form, "Removed the tool, which was never used")
 
 
 def _choose_outcomes(lead: Member, form: StudyForm, keys: Sequence[str]) -> None:

@@ -49,8 +49,7 @@ def finish(job: Job) -> None:
         with jobs.transaction_if_owned(job):
             # A long step does a little at a time, so that nobody's vote waits, and returns False until it is done.
             if step(lead) is not False:
-                job.arguments["steps_done"] += 1
-                job.save(update_fields=["arguments"])
+                jobs.remember(job, steps_done=job.arguments["steps_done"] + 1)
 
 
 def _import(lead: Member) -> None:

@@ -8,13 +8,13 @@ from django.db.models import Max
 from screening import access
 from screening.access import Action
 from screening.errors import UserError
-from screening.models import Event, Member
+from screening.models import Member
 from screening.rules.wording import counted
-from screening.services.core import audit_log, locking
+from screening.services.core import locking
 from sentences.models import Sheet, StudyForm
 from sentences.queries.extraction import agreed, progress, waiting
 from sentences.queries.extraction.progress import StudyWork
-from sentences.services.extraction import sight
+from sentences.services.extraction import log, sight
 
 
 def take(member: Member, form: StudyForm, citation_id: int) -> Sheet:
@@ -74,8 +74,7 @@ def share_out(
                     given.append((study, person))
         _give(form, given)
         for person, count in Counter(person for _, person in given).items():
-            summary = f"{form.name}: Assigned {counted(count, 'study', 'studies')} to {person}"
-            audit_log.record(project, lead, Event.Kind.EXTRACTION, summary)
+            log.record(lead, form, f"Assigned {counted(count, 'study', 'studies')} to {person}")
         return len(given)
 
 
@@ -83,7 +82,7 @@ def set_aside(member: Member, sheet: Sheet) -> None:
     """Free a place on a study. The answers are kept, and return if their author is given the study again."""
     if sheet.member_id != member.pk:
         access.require(member, Action.MANAGE)
-    with locking.locked(member.project) as project:
+    with locking.locked(member.project):
         sheet.refresh_from_db()
         if sheet.set_aside:
             return
@@ -93,25 +92,23 @@ def set_aside(member: Member, sheet: Sheet) -> None:
         sight.note_shown([work])
         sheet.set_aside = True
         sheet.save(update_fields=["set_aside"])
-        summary = f"{sheet.form.name}: Took the study from {sheet.member}, keeping any answers"
-        audit_log.record(project, member, Event.Kind.EXTRACTION, summary, work.id)
+        log.record(member, sheet.form, f"Took the study from {sheet.member}, keeping any answers", work.id)
 
 
 def bring_back(lead: Member, sheet: Sheet) -> None:
     """Let a sheet count again, even if the study has filled its place since."""
     access.require(lead, Action.MANAGE)
-    with locking.locked(lead.project) as project:
+    with locking.locked(lead.project):
         work = progress.of_study(sheet.form, sheet.citation_id)
         sight.note_shown([work])
         if Sheet.objects.filter(pk=sheet.pk, set_aside=True).update(set_aside=False):
-            summary = f"{sheet.form.name}: Gave the study back to {sheet.member}"
-            audit_log.record(project, lead, Event.Kind.EXTRACTION, summary, work.id)
+            log.record(lead, sheet.form, f"Gave the study back to {sheet.member}", work.id)
 
 
 def carry_on(member: Member, sheet: Sheet) -> Sheet:
     """Start from the answers of someone who has left, or who came with an archive. Theirs are set aside, unchanged."""
     access.require(member, Action.SCREEN)
-    with locking.locked(member.project) as project:
+    with locking.locked(member.project):
         sheet.refresh_from_db()
         work = progress.of_study(sheet.form, sheet.citation_id)
         if not work.may_carry_on(member, sheet):
@@ -129,8 +126,7 @@ def carry_on(member: Member, sheet: Sheet) -> Sheet:
         own.saw_suggestions = sheet.saw_suggestions
         own.accepted = sheet.accepted
         own.save(update_fields=["answers", "revision", "independent", "saw_suggestions", "accepted"])
-        summary = f"{sheet.form.name}: Carried on from the answers of {sheet.member}"
-        audit_log.record(project, member, Event.Kind.EXTRACTION, summary, work.id)
+        log.record(member, sheet.form, f"Carried on from the answers of {sheet.member}", work.id)
         return own
 
 

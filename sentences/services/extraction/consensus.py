@@ -9,9 +9,9 @@ from django.utils import timezone
 from screening import access
 from screening.access import Action
 from screening.errors import UserError
-from screening.models import Event, Member
+from screening.models import Member
 from screening.rules.wording import counted
-from screening.services.core import audit_log, locking
+from screening.services.core import locking
 from sentences.models import Consensus, StudyForm
 from sentences.queries.extraction import agreed, comparing, progress
 from sentences.queries.extraction.progress import StudyWork
@@ -20,6 +20,7 @@ from sentences.rules.extraction.answers import Answer, Answers, is_answered
 from sentences.rules.extraction.changes import Change, Receipt
 from sentences.rules.extraction.comparison import Comparison, Point
 from sentences.rules.extraction.definition import Field
+from sentences.services.extraction import log
 
 
 def decide(member: Member, form: StudyForm, citation_id: int, sent: Sequence[Change]) -> Receipt:
@@ -70,9 +71,8 @@ def agree(member: Member, form: StudyForm, citation_id: int) -> None:
         consensus.agreed_at = timezone.now()
         consensus.save()
         differences = sum(point.differs for point in compared.points.values())
-        summary = f"{form.name}: Agreed the consensus, with {counted(differences, 'difference')} settled"
-        detail = {"purpose": form.purpose, "differences": differences}
-        audit_log.record(member.project, member, Event.Kind.EXTRACTION, summary, work.id, **detail)
+        summary = f"Agreed the consensus, with {counted(differences, 'difference')} settled"
+        log.record(member, form, summary, work.id, purpose=form.purpose, differences=differences)
 
 
 def reopen(member: Member, form: StudyForm, citation_id: int) -> None:
@@ -81,8 +81,7 @@ def reopen(member: Member, form: StudyForm, citation_id: int) -> None:
         if work.is_agreed:
             consensus.agreed_at = None
             consensus.save(update_fields=["agreed_at"])
-            summary = f"{form.name}: Reopened the consensus"
-            audit_log.record(member.project, member, Event.Kind.EXTRACTION, summary, work.id)
+            log.record(member, form, "Reopened the consensus", work.id)
 
 
 def reopen_those_without(lead: Member, form: StudyForm, returned: Collection[Field]) -> None:
@@ -103,8 +102,7 @@ def reopen_for_returned_answers(lead: Member, form: StudyForm, consensus_ids: Co
     if consensus_ids:
         Consensus.objects.filter(pk__in=consensus_ids).update(agreed_at=None)
         studies = counted(len(consensus_ids), "study", "studies")
-        summary = f"{form.name}: Reopened the consensus on {studies}, to take in the answers that were brought back"
-        audit_log.record(lead.project, lead, Event.Kind.EXTRACTION, summary)
+        log.record(lead, form, f"Reopened the consensus on {studies}, to take in the answers that were brought back")
 
 
 def _answered(answers: Answers) -> set[tuple[str, str]]:

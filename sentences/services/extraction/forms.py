@@ -8,13 +8,13 @@ from django.db.models import Max
 from screening import access
 from screening.access import Action
 from screening.errors import UserError
-from screening.models import Event, Member
-from screening.services.core import audit_log, locking
+from screening.models import Member
+from screening.services.core import locking
 from sentences.models import StudyForm
 from sentences.queries.extraction import progress
 from sentences.rules.extraction import editing
 from sentences.rules.extraction.definition import Definition, Field
-from sentences.services.extraction import consensus, sight
+from sentences.services.extraction import consensus, log, sight
 
 Purpose = StudyForm.Purpose
 MOST_FORMS = 10
@@ -133,5 +133,4 @@ def edit(lead: Member, form: StudyForm, summary: str, change: Callable[[Definiti
 
 
 def _log(lead: Member, form: StudyForm, summary: str) -> None:
-    summary = f"{form.name}: {summary}"
-    audit_log.record(lead.project, lead, Event.Kind.EXTRACTION, summary, purpose=form.purpose, reviewers=form.reviewers)
+    log.record(lead, form, summary, purpose=form.purpose, reviewers=form.reviewers)

@@ -1,13 +1,13 @@
 """Ask a language model for suggestions on one's own sheet, and be shown them. Accepting one is `sheets.save`."""
 
 from screening.errors import UserError
-from screening.models import Event, Job, Member
-from screening.services.core import audit_log, jobs, locking
+from screening.models import Job, Member
+from screening.services.core import jobs, locking
 from sentences.models import Sheet, StudyForm
 from sentences.queries.extraction import model_suggestions, progress
 from sentences.rules.model_suggestions import offers
 from sentences.rules.model_suggestions.offers import Offers
-from sentences.services.extraction import paper_consent, sheets
+from sentences.services.extraction import log, paper_consent, sheets
 
 
 def ask(member: Member, sheet: Sheet) -> Job:
@@ -30,8 +30,7 @@ def ask(member: Member, sheet: Sheet) -> Job:
         if not sheet.wants_suggestions:
             sheet.wants_suggestions = True
             sheet.save(update_fields=["wants_suggestions"])
-            summary = f"{sheet.form.name}: Asked the language model for suggestions"
-            audit_log.record(project, member, Event.Kind.EXTRACTION, summary, study)
+            log.record(member, sheet.form, "Asked the language model for suggestions", study)
         # In one lane, two extractors who ask at once take turns, and the second finds the first's replies.
         lane = f"{model_suggestions.JOB}:{study}"
         return jobs.enqueue(model_suggestions.JOB, project, title="Suggesting answers", lane=lane, sheet=sheet.pk)

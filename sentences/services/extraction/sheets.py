@@ -1,6 +1,7 @@
 """Fill in one's own sheet, finish it, and open it again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
@@ -8,21 +9,19 @@ from django.utils import timezone
 from screening import access
 from screening.access import Action
 from screening.errors import UserError
-from screening.models import Event, Member
-from screening.services.core import audit_log, locking
+from screening.models import Member
+from screening.services.core import locking
 from sentences.models import Sheet
 from sentences.queries.extraction import agreed, model_suggestions, progress
 from sentences.rules.extraction import changes, review
 from sentences.rules.extraction.changes import Change, Receipt
 from sentences.rules.model_suggestions import offers
-from sentences.services.extraction import sight
+from sentences.services.extraction import log, sight
 
 
 def save(member: Member, sheet: Sheet, sent: Sequence[Change]) -> Receipt:
     """Sending the same changes twice is harmless. A sheet that was set aside meanwhile still takes them."""
-    require_author(member, sheet)
-    with locking.locked(member.project):
-        _refresh(sheet)
+    with _opened(member, sheet):
         answers, receipt = changes.apply(sheet.form.definition, sheet.answers, sent)
         if answers == sheet.answers:
             return receipt
@@ -42,9 +41,7 @@ def save(member: Member, sheet: Sheet, sent: Sequence[Change]) -> Receipt:
 
 
 def finish(member: Member, sheet: Sheet, *, rest_not_reported: bool = False) -> None:
-    require_author(member, sheet)
-    with locking.locked(member.project) as project:
-        _refresh(sheet)
+    with _opened(member, sheet):
         if sheet.finished_at:
             return
         form = sheet.form
@@ -65,21 +62,19 @@ def finish(member: Member, sheet: Sheet, *, rest_not_reported: bool = False) -> 
         sheet.form_revision = form.revision
         sheet.save(update_fields=["finished_at", "form_revision", "revision", "independent"])
         sight.note_shown([progress.of_study(form, sheet.citation_id)])
-        audit_log.record(project, member, Event.Kind.EXTRACTION, f"{form.name}: Finished the study", work.id)
+        log.record(member, form, "Finished the study", work.id)
 
 
 def reopen(member: Member, sheet: Sheet) -> None:
     """The study has no agreed data until it is finished again. If nothing changes, its consensus then stands again."""
-    require_author(member, sheet)
-    with locking.locked(member.project) as project:
-        _refresh(sheet)
+    with _opened(member, sheet):
         if not sheet.finished_at:
             return
         work = progress.of_study(sheet.form, sheet.citation_id)
         sight.note_shown([work])
         sheet.finished_at = None
         sheet.save(update_fields=["finished_at"])
-        audit_log.record(project, member, Event.Kind.EXTRACTION, f"{sheet.form.name}: Reopened the study", work.id)
+        log.record(member, sheet.form, "Reopened the study", work.id)
 
 
 def _check_complete(found: review.Review, rest_not_reported: bool) -> None:
@@ -101,5 +96,10 @@ def require_author(member: Member, sheet: Sheet) -> None:
         raise PermissionDenied("Only its author can change a sheet.")
 
 
-def _refresh(sheet: Sheet) -> None:
-    sheet.refresh_from_db(from_queryset=Sheet.objects.select_related("form__project"))
+@contextmanager
+def _opened(member: Member, sheet: Sheet) -> Iterator[None]:
+    """Under the project's lock, with the sheet and its form as they are now."""
+    require_author(member, sheet)
+    with locking.locked(member.project):
+        sheet.refresh_from_db(from_queryset=Sheet.objects.select_related("form__project"))
+        yield
