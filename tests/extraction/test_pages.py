@@ -74,8 +74,8 @@ def test_the_evidence_table_suggests_and_fills_in_nothing(team, form, tagged, as
         ("arm/NEW/role", "intervention"),
         ("arm/NEW/name", "Placebo"),
         ("arm/NEW/role", "control"),
-        ("outcome/NEW/layout", "events"),
         ("outcome/NEW/name", "Wheeze"),
+        ("outcome/NEW/layout", "events"),
     ]
     assert dict(given)["study/sample_size"]["quotes"][0]["text"] == "We randomised 120 children."
     sheet.refresh_from_db()

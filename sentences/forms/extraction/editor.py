@@ -96,7 +96,7 @@ class QuestionForm(SharedEdits, forms.Form):
 
     def __init__(self, data: Any, question: Field, *, is_new: bool) -> None:
         self.question = question
-        self.offered = {_choice_name(choice): choice for choice in question.choices if not choice.retired}
+        self.offered = {_choice_name(choice): choice for choice in question.offered}
         initial: dict[str, Any] = {name: choice.label for name, choice in self.offered.items()}
         if not is_new:
             initial |= question.model_dump(mode="json", include={"label", "kind", "section", "guidance", "optional"})

@@ -96,9 +96,8 @@ class Match:
 
 @dataclass
 class Comparison:
-    sides: Sequence[Side]
     matches: list[Match]
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Part]
 
     @property
     def points(self) -> dict[str, Point]:
@@ -130,7 +129,8 @@ def compare(
     subjects: outline.Subjects | None = None,
 ) -> Comparison:
     items = {scope: matching.match(form, sides, scope, matches) for scope in (Scope.ARM, Scope.OUTCOME)}
-    return _Comparer(form, sides, items, decisions).compare(subjects)
+    parts = _Comparer(form, sides, items, decisions).parts(subjects)
+    return Comparison(list(_matches(form, sides, items)), parts)
 
 
 class _Comparer:
@@ -145,9 +145,8 @@ class _Comparer:
         self.decisions = decisions
         self.sides = [replace(side, answers=_with_shared_ids(side, items)) for side in sides]
         self.holders = {(scope.value, item.id): set(item.ids) for scope in items for item in items[scope]}
-        self.comparison = Comparison(sides, list(_matches(form, sides, items)))
 
-    def compare(self, subjects: outline.Subjects | None) -> Comparison:
+    def parts(self, subjects: outline.Subjects | None) -> list[Part]:
         draft = self._draft()
         keep = {key: self._keep_point(*key) for key, holders in self.holders.items() if len(holders) < len(self.sides)}
         left_out = [key for key, point in keep.items() if point.answer.get("value") == "no"]
@@ -168,8 +167,7 @@ class _Comparer:
                 parts.append(Part(titles[key], [keep[key]], _contents(titles[key], titles.values(), draft)))
         # An item that is left out keeps its place, so that the page does not jump when that is decided.
         order = {key: place for place, key in enumerate(titles)}
-        self.comparison.parts = sorted(parts, key=lambda part: order.get((part.group.scope, part.group.id), len(order)))
-        return self.comparison
+        return sorted(parts, key=lambda part: order.get((part.group.scope, part.group.id), len(order)))
 
     def _draft(self) -> dict[str, Answer]:
         """Something for every question, from which the consensus gets its outline: the decision or the first answer."""
@@ -182,21 +180,19 @@ class _Comparer:
         return draft
 
     def _points(self, group: Group) -> list[Point]:
-        points = [self._point(question, question.field.label) for question in group.questions]
+        points = [self._point(question) for question in group.questions]
         # Which numbers are asked for, and what they mean, waits on these.
         if any(point.is_open and point.question.field.key in ("layout", outline.REFERENCE) for point in points):
             return points
-        for row in group.rows:
-            points += [self._point(each, f"{row.title}: {each.field.label}") for each in row.questions]
-        return points
+        return [*points, *(self._point(cell) for row in group.rows for cell in row.questions)]
 
-    def _point(self, question: Question, label: str) -> Point:
+    def _point(self, question: Question) -> Point:
         said = self._said(question.key)
         meanings = {_meaning(question.field, each.answer) for each in said}
         # Nobody has a number for an arm that only one extractor found and an outcome that only another did.
         differs = len(meanings) > 1 or not said
         keeps_all = differs and self._explains_an_agreement(question)
-        return self._decided(Point(question, label, said, differs and not keeps_all, None, keeps_all))
+        return self._decided(Point(question, question.label, said, differs and not keeps_all, None, keeps_all))
 
     def _explains_an_agreement(self, question: Question) -> bool:
         judgement = self.form.field(question.field.explains) if question.field.explains else None
@@ -227,9 +223,7 @@ class _Comparer:
 
 def _contents(group: Group, everything: Iterable[Group], answers: Answers) -> list[tuple[str, str]]:
     """The labels and values of an outcome's answers, or of an arm's with its results."""
-    labelled = [(question.field.label, question) for question in group.questions]
-    for row in group.rows:
-        labelled += [(f"{row.title}: {question.field.label}", question) for question in row.questions]
+    labelled = [(question.label, question) for question in group.every_question]
     if group.scope == Scope.ARM:
         rows = [(outcome, row) for outcome in everything for row in outcome.rows if row.arm == group.id]
         for outcome, row in rows:

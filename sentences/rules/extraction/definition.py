@@ -68,6 +68,10 @@ class Field(BaseModel, frozen=True):
         return self.kind in (Kind.CHOICE, Kind.CHOICES)
 
     @property
+    def offered(self) -> list[Choice]:
+        return [choice for choice in self.choices if not choice.retired]
+
+    @property
     def kind_name(self) -> str:
         return KIND_NAMES[self.kind]
 
@@ -96,6 +100,15 @@ class Definition(BaseModel, frozen=True):
     def sections(self) -> dict[str, list[Field]]:
         """What it asks about the study as a whole, by the title of each section."""
         return dict(map_reduce(self.asked(Scope.STUDY), keyfunc=lambda field: field.section or "Study"))
+
+    @property
+    def listed_outcomes(self) -> list[PlannedOutcome]:
+        return [outcome for outcome in self.outcomes if not outcome.retired]
+
+    @property
+    def usual_layout(self) -> str:
+        """How a new outcome is first taken to be reported."""
+        return "two_by_two" if self.outcome_word == "test" else "events"
 
     @property
     def judges_results(self) -> bool:

@@ -129,7 +129,7 @@ def add_missing(form: Definition, other: Definition, revision: int) -> Definitio
         if not is_here:
             form = add_field(form, field, revision)
     names = {outcome.name.casefold() for outcome in form.outcomes}
-    for outcome in fresh_copy(other).outcomes:
+    for outcome in other.listed_outcomes:
         if outcome.name.casefold() not in names:
             form = add_outcome(form, outcome.name, outcome.layout)
     words = {"arm_word": form.arm_word or other.arm_word, "outcome_word": form.outcome_word or other.outcome_word}
@@ -138,13 +138,9 @@ def add_missing(form: Definition, other: Definition, revision: int) -> Definitio
 
 def fresh_copy(form: Definition) -> Definition:
     """For another project: what the form now asks, without its past."""
-    fields = []
-    for field in form.fields:
-        if not field.retired:
-            choices = tuple(choice for choice in field.choices if not choice.retired)
-            fields.append(field.model_copy(update={"choices": choices, "asked_since": 0}))
-    outcomes = tuple(outcome for outcome in form.outcomes if not outcome.retired)
-    return form.model_copy(update={"fields": tuple(fields), "outcomes": outcomes})
+    asked = [field for field in form.fields if not field.retired]
+    fields = [field.model_copy(update={"choices": tuple(field.offered), "asked_since": 0}) for field in asked]
+    return form.model_copy(update={"fields": tuple(fields), "outcomes": tuple(form.listed_outcomes)})
 
 
 def existing(form: Definition, key: str) -> Field:
@@ -157,7 +153,7 @@ def existing(form: Definition, key: str) -> Field:
 def _check(field: Field) -> None:
     if len(field.choices) > MOST_CHOICES:
         raise UserError(f"A question can have at most {MOST_CHOICES} choices, counting those that were removed.")
-    if field.has_choices and all(choice.retired for choice in field.choices):
+    if field.has_choices and not field.offered:
         raise UserError("Give the choices, or choose another kind of answer.")
 
 

@@ -61,12 +61,18 @@ BUILT_IN: dict[str, set[str]] = {
 class Question:
     key: str
     field: Field
+    row: str = ""  # the title of its row, if it is a cell of results
+
+    @property
+    def label(self) -> str:
+        return f"{self.row}: {self.field.label}" if self.row else self.field.label
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     """One arm's numbers for one outcome."""
 
+    key: str  # with which the keys of its questions begin
     arm: str
     title: str
     questions: list[Question]
@@ -161,7 +167,8 @@ def _outcome(form: Definition, answers: Answers, outcome: str, arms: list[Group]
         measure = stored.typed(answers, f"{prefix}/measure") if layout.kind == ResultKind.EFFECT else ""
         cells = [cell_field(cell, measure) for cell in layout.cells]
         for arm, name in _row_titles(layout, answers, outcome, arms).items():
-            rows.append(Row(arm, name, _questions(f"result/{outcome}/{arm}", cells)))
+            key = f"result/{outcome}/{arm}"
+            rows.append(Row(key, arm, name, _questions(key, cells, name)))
     questions = _questions(prefix, [*fields, *form.asked(Scope.OUTCOME)])
     heading = title(form, answers, Scope.OUTCOME, outcome)
     return Group(Scope.OUTCOME, outcome, heading, questions, layout_key if layout else "", rows)
@@ -217,5 +224,5 @@ def _row_titles(layout: Layout, answers: Answers, outcome: str, arms: list[Group
     return titles
 
 
-def _questions(prefix: str, fields: list[Field]) -> list[Question]:
-    return [Question(f"{prefix}/{each.key}", each) for each in fields]
+def _questions(prefix: str, fields: list[Field], row: str = "") -> list[Question]:
+    return [Question(f"{prefix}/{each.key}", each, row) for each in fields]

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from sentences.rules.extraction.answers import Answer, listed
-from sentences.rules.extraction.definition import Field, Kind
+from sentences.rules.extraction.definition import Choice, Field, Kind
 
 Value = str | int | float | list[str]
 LARGEST = 1e15
@@ -37,11 +37,11 @@ def read(field: Field, answer: Answer) -> Value | None:
     if not given:
         return None
     if field.kind == Kind.CHOICES:
-        return [_choice(field, each) for each in given]
+        return [_label(field, each) for each in given]
     if field.kind == Kind.CHOICE:
         if len(given) > 1:
             raise BadValue(f"Choose only one of “{shown(field, answer)}”.")
-        return _choice(field, given[0])
+        return _label(field, given[0])
     text = shown(field, answer)
     if field.kind == Kind.NUMBER:
         return number(text)
@@ -102,20 +102,20 @@ def date(text: str) -> str:
     raise BadValue("Type a date such as 21 Feb 2020, Feb 2020, 2020 or 2020-02-21.")
 
 
-def find_choice(field: Field, text: str) -> str | None:
-    """The key of the choice that has this key or, failing that, this label."""
-    by_key = (choice.key for choice in field.choices if choice.key == text)
-    by_label = (choice.key for choice in field.choices if choice.label.casefold() == text.strip().casefold())
+def find_choice(field: Field, text: str) -> Choice | None:
+    """The choice that has this key or, failing that, this label."""
+    by_key = (choice for choice in field.choices if choice.key == text)
+    by_label = (choice for choice in field.choices if choice.label.casefold() == text.strip().casefold())
     return next(by_key, None) or next(by_label, None)
 
 
 def choice_keys(field: Field, answer: Answer) -> list[str]:
     """What the answer chose, by key. Anything that is no choice stays as it was typed."""
-    return [find_choice(field, each) or each for each in listed(answer)]
+    return [choice.key if (choice := find_choice(field, each)) else each for each in listed(answer)]
 
 
-def _choice(field: Field, text: str) -> str:
-    key = find_choice(field, text)
-    if key is None:
+def _label(field: Field, text: str) -> str:
+    choice = find_choice(field, text)
+    if choice is None:
         raise BadValue(f"“{text}” is not one of the choices. Choose one of them.")
-    return next(choice.label for choice in field.choices if choice.key == key)
+    return choice.label

@@ -150,9 +150,8 @@ def _value(field: Field, text: str) -> str:
         return ""
     if not field.has_choices:
         return text
-    offered = [choice.key for choice in field.choices if not choice.retired]
-    key = values.find_choice(field, text)
-    return key if key in offered else ""
+    choice = values.find_choice(field, text)
+    return choice.key if choice and not choice.retired else ""
 
 
 def _supports(field: Field, value: str, quotation: str) -> bool:

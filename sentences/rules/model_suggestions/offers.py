@@ -1,8 +1,7 @@
 """Which suggestions belong beside which of a sheet's questions, and which of them a person has accepted."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
 from more_itertools import unique_everseen
@@ -12,11 +11,11 @@ from sentences.rules.extraction import outline, values
 from sentences.rules.extraction.answers import WHOLE_STUDY, Answer, Answers, Quote
 from sentences.rules.extraction.definition import Definition, Field, Kind, Scope
 from sentences.rules.extraction.layouts import LAYOUTS, MEASURES, ResultKind
+from sentences.rules.extraction.offer import NEW, Offer, Offers, new_item
 from sentences.rules.model_suggestions import prompt
 from sentences.rules.model_suggestions.suggestion import Outcome, Suggestion, is_same_name
 from sentences.rules.quotations import MOST_QUOTATIONS
 
-NEW = "NEW"  # in a key, it stands for the id of an arm or outcome that is yet to be added
 MOST_FOR_ONE_QUESTION = 3  # different answers, from different parts of the papers
 
 
@@ -30,37 +29,6 @@ class Made(NamedTuple):
     @property
     def quote(self) -> Quote:
         return self.suggestion.quotation.model_dump() | {"source": self.paper}
-
-
-@dataclass(frozen=True)
-class Offer:
-    """Accepting it gives these answers. The first is what is suggested, and has the quotations."""
-
-    text: str
-    model: str
-    answers: dict[str, Answer]
-
-    @property
-    def key(self) -> str:
-        return next(iter(self.answers))
-
-    @property
-    def quotes(self) -> list[Quote]:
-        return self.answers[self.key]["quotes"]
-
-
-@dataclass
-class Offers:
-    by_question: dict[str, list[Offer]] = field(default_factory=dict)
-    new_arms: list[Offer] = field(default_factory=list)
-    new_outcomes: list[Offer] = field(default_factory=list)
-
-    def __iter__(self) -> Iterator[Offer]:
-        for offers in [*self.by_question.values(), self.new_arms, self.new_outcomes]:
-            yield from offers
-
-    def __bool__(self) -> bool:
-        return bool(self.by_question or self.new_arms or self.new_outcomes)
 
 
 class Acceptance(TypedDict):
@@ -167,25 +135,22 @@ def _for_question(key: str, asked: Field, made: list[Made]) -> list[Offer]:
         quotes = list(unique_everseen((each.quote for each in made), key=str))
         in_order = [choice.key for choice in asked.choices if choice.key in chosen]
         ticked: Answer = {"value": in_order, "quotes": quotes[:MOST_QUOTATIONS]}
-        return [Offer(values.shown(asked, ticked), made[0].model, {key: ticked})]
+        return [Offer(values.shown(asked, ticked), {key: ticked}, made[0].model)]
     offers = []
     for each in made[:MOST_FOR_ONE_QUESTION]:
         answer: Answer = {"value": each.suggestion.value, "quotes": [each.quote]}
-        offers.append(Offer(values.shown(asked, answer), each.model, {key: answer}))
+        offers.append(Offer(values.shown(asked, answer), {key: answer}, each.model))
     return offers
 
 
 def _new_arm(made: Made) -> Offer:
     arm = made.suggestion
-    answers: dict[str, Answer] = {
-        f"arm/{NEW}/name": {"value": arm.value, "quotes": [made.quote]},
-        f"arm/{NEW}/role": {"value": arm.role},
-    }
-    return Offer(f"{arm.value} (control)" if arm.role == outline.CONTROL else arm.value, made.model, answers)
+    answers = new_item(Scope.ARM, name={"value": arm.value, "quotes": [made.quote]}, role={"value": arm.role})
+    return Offer(f"{arm.value} (control)" if arm.role == outline.CONTROL else arm.value, answers, made.model)
 
 
 def _new_outcome(form: Definition, made: Made, outcome: Outcome) -> Offer:
-    planned = [each.key for each in form.outcomes if is_same_name(each.name, outcome.name) and not each.retired]
+    planned = [each.key for each in form.listed_outcomes if is_same_name(each.name, outcome.name)]
     naming, value = (outline.PLANNED, planned[0]) if planned else (outline.NAME.key, outcome.name)
     answers: dict[str, Answer] = {f"outcome/{NEW}/{naming}": {"value": value, "quotes": [made.quote]}}
     for question, given in {"time": outcome.time, "layout": outcome.layout, "measure": outcome.measure}.items():
@@ -193,7 +158,7 @@ def _new_outcome(form: Definition, made: Made, outcome: Outcome) -> Offer:
             answers[f"outcome/{NEW}/{question}"] = {"value": given}
     title = ", ".join(filter(None, [outcome.name, outcome.time]))
     reported_as = ", ".join(filter(None, [MEASURES.get(outcome.measure), LAYOUTS[outcome.layout].label]))
-    return Offer(f"{title} ({reported_as})", made.model, answers)
+    return Offer(f"{title} ({reported_as})", answers, made.model)
 
 
 def _distinct(offers: list[Offer]) -> list[Offer]:

@@ -64,7 +64,7 @@ def questions(form: Definition, about: About) -> dict[str, Field]:
 def worded(field: Field) -> str:
     how = _HOW_TO_ANSWER[field.kind]
     if field.has_choices:
-        labels = [choice.label for choice in field.choices if not choice.retired]
+        labels = [choice.label for choice in field.offered]
         how = f"{how} {json.dumps(labels, ensure_ascii=False)}"
     return " ".join(f"{field.label} ({how}). {field.guidance}".split())
 
@@ -108,7 +108,7 @@ def schema(form: Definition) -> dict[str, Any]:
 
 
 def _outcome_instructions(form: Definition) -> str:
-    names = [outcome.name for outcome in form.outcomes if not outcome.retired]
+    names = [outcome.name for outcome in form.listed_outcomes]
     planned = f" The review wants these, under exactly these names: {json.dumps(names, ensure_ascii=False)}."
     layouts = []
     for key, layout in LAYOUTS.items():

@@ -5,8 +5,8 @@ from screening.models import Job, Member
 from screening.services.core import jobs, locking
 from sentences.models import Sheet, StudyForm
 from sentences.queries.extraction import model_suggestions, progress
+from sentences.rules.extraction.offer import Offers
 from sentences.rules.model_suggestions import offers
-from sentences.rules.model_suggestions.offers import Offers
 from sentences.services.extraction import log, paper_consent, sheets
 
 

@@ -5,18 +5,18 @@ shapes it has, and `static/js/extraction/blocks.js` puts in the blocks that come
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
-import orjson
 from django.template.loader import get_template
 from django.utils.safestring import SafeString
 
 from sentences.rules import stamps
 from sentences.rules.extraction import values
-from sentences.rules.extraction.answers import Answer, Quote
+from sentences.rules.extraction.answers import Answer
 from sentences.rules.extraction.changes import Receipt
 from sentences.rules.extraction.definition import Kind
+from sentences.rules.extraction.offer import Offer
 from sentences.rules.extraction.outline import Question
 from sentences.rules.extraction.review import Review
 from sentences.rules.extraction.study_data import NOT_REPORTED
@@ -46,14 +46,14 @@ class Widget:
     def __init__(self, question: Question, answer: Answer, *, name: str = "", editable: bool = True) -> None:
         self.key = question.key
         self.field = question.field
-        self.name = name or question.field.label  # in full, for the paper's Quote button and for screen readers
+        self.name = name or question.label  # in full, for the paper's Quote button and for screen readers
         self.editable = editable
         self.answer = answer
         self.not_reported = bool(answer.get("not_reported"))
         self.quotes = answer.get("quotes", [])
         self.text = values.shown(self.field, answer)
-        self.suggestion: Button | None = None
-        self.model_suggestions: list[Button] = []
+        self.suggestions: list[Offer] = []  # from the abstract
+        self.model_suggestions: list[Offer] = []
         self.suggested_by = ""  # the language model whose suggestion this answer is
         self.first_answer = ""
 
@@ -72,19 +72,6 @@ class Widget:
         labels = {each.key: each.label for each in self.field.choices if not each.retired or each.key in chosen}
         labels |= {each: each for each in chosen if each not in labels}
         return [(key, label, key in chosen) for key, label in labels.items()]
-
-
-@dataclass(frozen=True)
-class Button:
-    """Pressing it gives these answers. In a key, NEW stands for the id of a new arm or outcome."""
-
-    text: str
-    answers: Mapping[str, Answer]
-    quotes: Sequence[Quote] = ()  # to read before pressing it
-
-    @property
-    def json(self) -> str:
-        return orjson.dumps(self.answers).decode()
 
 
 def in_words(question: Question, answer: Answer) -> str:
@@ -113,6 +100,5 @@ def state(
         "errors": found.errors,
         "warnings": found.warnings,
         "conversions": found.conversions,
-        "clashes": receipt.clashes if receipt else {},
-        "refusals": receipt.refusals if receipt else {},
+        **asdict(receipt or Receipt()),
     }

@@ -20,10 +20,11 @@ from sentences.rules.extraction import review
 from sentences.rules.extraction.answers import Answer
 from sentences.rules.extraction.comparison import Point
 from sentences.rules.extraction.definition import Kind
+from sentences.rules.extraction.offer import Offer
 from sentences.rules.extraction.review import Review
 from sentences.services.extraction import consensus
 from sentences.views.extraction import blocks
-from sentences.views.extraction.blocks import Block, Button, Widget, in_words
+from sentences.views.extraction.blocks import Block, Widget, in_words
 
 
 @project_view(Action.SCREEN)
@@ -98,24 +99,22 @@ def _page(work: StudyWork, everything: bool) -> tuple[list[Block], dict[str, Ans
 def _differences(points: list[Point], contents: list[tuple[str, str]]) -> dict[str, Any]:
     shown = []
     for point in points:
-        key = point.question.key
         sides = []
         for said in point.said:
             # An empty answer cannot be sent as a decision, since that would take the decision back.
             answer: Answer = said.answer if said.answer.get("value") else {**said.answer, "not_reported": True}
-            button = Button(in_words(point.question, said.answer), {key: answer})
-            sides.append({"name": said.name, "button": button, "quotes": said.answer.get("quotes", [])})
+            sides.append((said.name, Offer(in_words(point.question, said.answer), {point.question.key: answer})))
         widget = Widget(point.question, point.decision["answer"] if point.decision else {}, name=point.label)
         shown.append({"point": point, "sides": sides, "both": _both(point), "widget": widget})
     return {"points": shown, "contents": contents}
 
 
-def _both(point: Point) -> Button | None:
+def _both(point: Point) -> Offer | None:
     """Two people seldom word a paragraph alike, and often each has something that the other missed."""
-    texts = [in_words(point.question, said.answer) for said in point.said if said.answer.get("value")]
-    if point.question.field.kind != Kind.PARAGRAPH or not point.differs or len(texts) < 2:
+    written = [said for said in point.said if said.answer.get("value")]
+    if point.question.field.kind != Kind.PARAGRAPH or not point.differs or len(written) < 2:
         return None
-    return Button("Keep both", {point.question.key: {"value": point.every_text, "quotes": point.quotes}})
+    return Offer("Keep both", {point.question.key: {"value": point.every_text, "quotes": point.quotes}})
 
 
 _STUDY = "extraction/<int:form_id>/studies/<int:citation_id>"

@@ -51,7 +51,7 @@ def edit_form(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "form": form,
         "sections": _sections(definition),
-        "outcomes": [(each, LAYOUTS[each.layout].label) for each in definition.outcomes if not each.retired],
+        "outcomes": [(each, LAYOUTS[each.layout].label) for each in definition.listed_outcomes],
         "removed": removed,
         "sources": SourceForm(member=member),
     }
@@ -96,8 +96,7 @@ def edit_outcome(request: HttpRequest, member: Member) -> HttpResponse:
     if outcome is None and "key" in request.GET:
         raise Http404
     editor = OutcomeForm(request.POST or None, initial=outcome.model_dump() if outcome else {})
-    if form.definition.outcome_word == "test":
-        editor.fields["layout"].initial = "two_by_two"
+    editor.fields["layout"].initial = form.definition.usual_layout
     if editor.is_valid():
         with errors_shown_on(editor, "name"):
             if outcome:

@@ -162,11 +162,7 @@ def _agreed_groups(work: StudyWork) -> list[dict[str, Any]]:
     groups = []
     for group in outline.groups(definition, answers, subjects):
         rows = [
-            {
-                "title": row.title,
-                "cells": lines(row.questions),
-                "conversion": found.conversions.get(f"result/{group.id}/{row.arm}"),
-            }
+            {"title": row.title, "cells": lines(row.questions), "conversion": found.conversions.get(row.key)}
             for row in group.rows
         ]
         groups.append({"title": group.title, "lines": lines(group.questions), "rows": rows})
