@@ -139,7 +139,7 @@ def get_bias_file(
     return download(member, file.name, file.kind, iter([file.content]))
 
 
-def _appraisal(member: Member, form_id: int) -> bias.Appraisal:
+def _appraisal(member: Member, form_id: int) -> judgements.Appraisal:
     return bias.appraisal(member, bias.form_by_id(member, form_id))
 
 

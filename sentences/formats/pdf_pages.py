@@ -82,20 +82,16 @@ def picture(path: Path, number: int) -> bytes:
         return saved.getvalue()
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened(path: Path) -> Any:
+    """Use it in a `with`, which closes it."""
     import pypdfium2  # here, so that only reader processes load it
 
     try:
-        document = pypdfium2.PdfDocument(path)
+        return pypdfium2.PdfDocument(path)
     except pypdfium2.PdfiumError as error:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
             raise UserError("It needs a password. Open it, print it to a new PDF, and attach that.") from None
         raise UserError("It is damaged or was cut short. Download it again, and attach the new copy.") from None
-    try:
-        yield document
-    finally:
-        document.close()
 
 
 @contextmanager

@@ -4,7 +4,6 @@ Any member may see all of it, since a study's judgements come here only once all
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -16,7 +15,7 @@ from sentences.models import StudyForm
 from sentences.queries.extraction import agreed, comparing, finding, progress
 from sentences.queries.extraction.progress import StudyWork
 from sentences.rules.bias import fields, judgements, results
-from sentences.rules.bias.judgements import Assessment, Judgement
+from sentences.rules.bias.judgements import Appraisal, Assessment, Gap, Judgement
 from sentences.rules.bias.results import Result
 from sentences.rules.bias.tools import Tool
 from sentences.rules.extraction.answers import item_ids
@@ -24,29 +23,11 @@ from sentences.rules.extraction.definition import PlannedOutcome, Scope
 from sentences.rules.extraction.study_data import StudyData
 
 
-class Gap(NamedTuple):
-    """Something that a study which is done still lacks, or has wrong."""
-
-    study_id: int
-    study: str
-    problem: str
-
-
 class Findings(NamedTuple):
     """What was settled about one study."""
 
     judged: list[tuple[Result | None, dict[str, Judgement]]]
     problems: list[str]
-
-
-@dataclass(frozen=True)
-class Appraisal:
-    """One tool, and everything judged with it."""
-
-    form: StudyForm
-    tool: Tool
-    assessments: list[Assessment]  # by the name of the study
-    gaps: list[Gap]
 
 
 def forms(project: Project) -> QuerySet[StudyForm]:
@@ -73,14 +54,12 @@ def appraisals(member: Member) -> list[Appraisal]:
 
 def appraisal(member: Member, form: StudyForm) -> Appraisal:
     done = progress.done(form)
-    assessments, gaps = with_names(member, done, findings(form, done, extractions(form)))
-    return Appraisal(form, tool_of(form), assessments, gaps)
+    return with_names(member, form, done, findings(form, done, extractions(form)))
 
 
 def extractions(form: StudyForm) -> dict[int, StudyWork]:
     """For a tool that judges results, the extraction of each study whose extraction is done."""
-    extraction = progress.extraction_form(form.project) if tool_of(form).per_result else None
-    return {study.id: study for study in progress.done(extraction)} if extraction else {}
+    return progress.extracted(form.project) if form.definition.judges_results else {}
 
 
 def findings(form: StudyForm, studies: Sequence[StudyWork], extracted: dict[int, StudyWork]) -> dict[int, Findings]:
@@ -121,9 +100,7 @@ def consensuses_without_results(form: StudyForm) -> list[int]:
     return found
 
 
-def with_names(
-    member: Member, studies: Sequence[StudyWork], found: dict[int, Findings]
-) -> tuple[list[Assessment], list[Gap]]:
+def with_names(member: Member, form: StudyForm, studies: Sequence[StudyWork], found: dict[int, Findings]) -> Appraisal:
     """In the order of the studies' names. `found` is by the id of a study."""
     headings = finding.headings(studies, finding.names(member))
     assessments = []
@@ -133,7 +110,7 @@ def with_names(
         for result, judged in found[study_id].judged:
             assessments.append(Assessment(study_id, name, retraction, result, judged))
         gaps += [Gap(study_id, name, problem) for problem in found[study_id].problems]
-    return assessments, gaps
+    return Appraisal(form.pk, tool_of(form), assessments, gaps)
 
 
 def _of_results(tool: Tool, to_judge: list[Result], data: StudyData) -> Findings:

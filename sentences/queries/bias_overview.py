@@ -11,25 +11,22 @@ from django.core.cache import cache
 from screening.models import Member
 from sentences.models import StudyForm
 from sentences.queries import bias
-from sentences.queries.bias import Findings, Gap
+from sentences.queries.bias import Findings
 from sentences.queries.extraction import progress
 from sentences.queries.extraction.progress import Status, StudyWork
 from sentences.rules import stamps
 from sentences.rules.bias import judgements
-from sentences.rules.bias.judgements import Assessment, Judgement
+from sentences.rules.bias.judgements import Appraisal, Judgement
 from sentences.rules.bias.results import Result
-from sentences.rules.bias.tools import Tool
 
 _VERSION = 1  # raise it when the same answers would be read or packed differently
 _KEPT_SECONDS = 7 * 24 * 3600
 
 
 class Overview(NamedTuple):
-    tool: Tool
+    appraisal: Appraisal
     included: int
     done: int
-    assessments: list[Assessment]
-    gaps: list[Gap]
 
 
 def of(member: Member, form: StudyForm) -> Overview:
@@ -50,8 +47,7 @@ def of(member: Member, form: StudyForm) -> Overview:
     keys = [column.key for column in judgements.columns(tool)]
     by_grade = {"": Judgement(None)} | {level.grade.value: Judgement(level) for level in tool.levels}
     findings = {study.id: _unpack(packed[stamp_of[study.id]], keys, by_grade) for study in done}
-    assessments, gaps = bias.with_names(member, done, findings)
-    return Overview(tool, len(work), len(done), assessments, gaps)
+    return Overview(bias.with_names(member, form, done, findings), len(work), len(done))
 
 
 def _stamps(form: StudyForm, done: list[StudyWork], extractions: dict[int, StudyWork]) -> dict[int, str]:

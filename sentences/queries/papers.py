@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from screening.models import Document, Member, Reference
+from screening.models import Document, Project, Reference
 from screening.queries import pool
 from screening.queries.fulltext import studies
 
@@ -14,9 +14,9 @@ class Report(NamedTuple):
     documents: list[Document]
 
 
-def of_study(member: Member, citation_id: int) -> list[Report]:
+def of_study(project: Project, citation_id: int) -> list[Report]:
     """Each report of this citation's study with its PDFs, the main report first."""
-    reports = studies.reports(member.project, pool.main_copy(member.project, citation_id))
+    reports = studies.reports(project, pool.main_copy(project, citation_id))
     documents = defaultdict(list)
     for document in Document.objects.filter(citation__in=reports).order_by("id"):
         documents[document.citation_id].append(document)

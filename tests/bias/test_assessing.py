@@ -35,13 +35,13 @@ def judged(team, form):
     """As the files have them, and the page too, which reads through a cache."""
     form.refresh_from_db()
     in_files = [symbols(each) for each in bias.appraisal(team.observer, form).assessments]
-    assert [symbols(each) for each in bias_overview.of(team.observer, form).assessments] == in_files
+    assert [symbols(each) for each in bias_overview.of(team.observer, form).appraisal.assessments] == in_files
     return in_files
 
 
 def problems(team, form):
     gaps = bias.appraisal(team.observer, form).gaps
-    assert bias_overview.of(team.observer, form).gaps == gaps
+    assert bias_overview.of(team.observer, form).appraisal.gaps == gaps
     return [gap.problem for gap in gaps]
 
 
@@ -188,8 +188,8 @@ def test_namesakes_have_the_same_letters_beside_their_judgements_as_beside_their
 
     review = settled.review(team.ann)
     assert review.studies[0].name == "Okafor 2019b"
-    assert review.judged[0].assessments[0].study == "Okafor 2019b"
-    assert bias_overview.of(team.ann, form).assessments[0].study == "Okafor 2019b"
+    assert review.appraisals[0].assessments[0].study == "Okafor 2019b"
+    assert bias_overview.of(team.ann, form).appraisal.assessments[0].study == "Okafor 2019b"
 
 
 def test_editing_a_tool_mid_review_loses_no_judgement(team, study):
@@ -287,10 +287,10 @@ def test_the_page_follows_a_changed_judgement_a_changed_consensus_and_a_renamed_
     assert judged(team, form) == ["-++++-"]
 
     forms.change_outcome(team.lead, extracted.form, "pain", name="Headache")
-    assert bias_overview.of(team.ann, form).assessments[0].result.title == "Headache, 1 week"
+    assert bias_overview.of(team.ann, form).appraisal.assessments[0].result.title == "Headache, 1 week"
     sheets.reopen(team.ann, extracted)
     fill(team.ann, extracted.form, study, {"outcome/p/time": "2 weeks"})
-    assert bias_overview.of(team.ann, form).assessments[0].result.title == "Headache, 2 weeks"
+    assert bias_overview.of(team.ann, form).appraisal.assessments[0].result.title == "Headache, 2 weeks"
 
 
 def test_an_archive_keeps_the_tool_and_its_settled_judgements(team, study):

@@ -4,7 +4,7 @@ from math import log
 import pytest
 
 from sentences.formats.handover import files, revman
-from sentences.formats.handover.review import Judged
+from sentences.rules.bias.judgements import Appraisal
 from sentences.rules.bias.tools import ROB2
 from sentences.rules.extraction.definition import PlannedOutcome
 from tests.extraction.helpers import NOT_REPORTED, TRIAL_FORM
@@ -117,6 +117,6 @@ def test_a_review_outcome_is_one_analysis_until_a_study_gives_it_twice():
 
 
 def test_a_tool_with_no_settled_judgement_is_named_as_left_out():
-    begun = replace(review(study("Ade", DEATH)), judged=[Judged(2, ROB2, assessments=[], gaps=[])])
+    begun = replace(review(study("Ade", DEATH)), appraisals=[Appraisal(2, ROB2, assessments=[], gaps=[])])
     [note] = revman.prepare(begun).notes
     assert note.message == "RoB 2 is left out, since none of its judgements is settled yet."

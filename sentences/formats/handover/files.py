@@ -24,7 +24,7 @@ class Offer(NamedTuple):
 
 def make(review: Review, name: str) -> bytes:
     """`name` is a key of OFFERS."""
-    has_judgements = any(judged.assessments for judged in review.judged)
+    has_judgements = any(appraisal.assessments for appraisal in review.appraisals)
     if name == "bias" and not has_judgements:
         raise UserError("No risk-of-bias judgement has been settled yet.")
     if not review.studies and not (has_judgements and name in ("bias", "tables")):
@@ -54,10 +54,10 @@ def _for_revman(review: Review) -> bytes:
 
 def _for_r(review: Review) -> bytes:
     files = {"results.csv": metafor.table(review), "meta-analysis.R": metafor.script()}
-    for number, judged in enumerate(review.judged, 1):
-        if judged.assessments:
-            table = robvis.table(judged.tool, judged.assessments)
-            files[f"robvis-{number}-{robvis.template(judged.tool)}.csv"] = b"".join(formats.write_table(*table))
+    for number, appraisal in enumerate(review.appraisals, 1):
+        if appraisal.assessments:
+            table = robvis.table(appraisal.tool, appraisal.assessments)
+            files[f"robvis-{number}-{robvis.template(appraisal.tool)}.csv"] = b"".join(formats.write_table(*table))
     if review.unfinished:
         files["not-finished.txt"] = review.unfinished_note.encode()
     return _zipped(files)

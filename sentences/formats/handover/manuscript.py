@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from screening.formats.writers.word import Cell, Column, Document, Run
 from sentences.formats.handover import wording
-from sentences.formats.handover.review import Judged, Review, Study
+from sentences.formats.handover.review import Review, Study
 from sentences.rules.bias import judgements
-from sentences.rules.bias.judgements import RISK_OF_BIAS, Assessment, Judgement
+from sentences.rules.bias.judgements import RISK_OF_BIAS, Appraisal, Judgement
 from sentences.rules.extraction.study_data import NOT_REPORTED, Outcome, Result, worked_out
 
 _ACROSS = 26.7  # centimetres, on a page on its side
@@ -50,19 +50,19 @@ def results(review: Review) -> bytes:
 def bias(review: Review) -> bytes:
     """For each tool, the judgements at a glance and then the support for each."""
     document = _begin(review, "Risk of bias in included studies", review.unassessed_note)
-    for judged in review.judged:
-        if not judged.assessments:
+    for appraisal in review.appraisals:
+        if not appraisal.assessments:
             continue
-        document.heading(judged.tool.name, 2)
-        _judgements_table(document, judged)
-        for gap in judged.gaps:
-            document.paragraph(gap.in_words)
-        if judged.tool.reference:
-            document.paragraph(f"The tool: {judged.tool.reference}")
-        for assessment in judged.assessments:
-            document.heading(_subject(assessment), 3)
+        document.heading(appraisal.tool.name, 2)
+        _judgements_table(document, appraisal)
+        for gap in appraisal.gaps:
+            document.paragraph(f"{gap.study}: {gap.problem}")
+        if appraisal.tool.reference:
+            document.paragraph(f"The tool: {appraisal.tool.reference}")
+        for assessment in appraisal.assessments:
+            document.heading(assessment.title, 3)
             rows = []
-            for column in judgements.columns(judged.tool):
+            for column in judgements.columns(appraisal.tool):
                 judgement = assessment.judgements[column.key]
                 rows.append([domain_name(column), judgement.label, support(judgement)])
             document.table([Column("Domain", 6.5), Column("Judgement", 3.2), Column("Support", 17)], rows)
@@ -127,16 +127,12 @@ def _arms(study: Study, outcome: Outcome, result: Result) -> str:
     return f"{name} versus {study.arm_name(outcome.reference_arm)}" if result.arm and outcome.reference_arm else name
 
 
-def _judgements_table(document: Document, judged: Judged) -> None:
-    judged_columns = judgements.columns(judged.tool)
-    first = Column("Study and result", 1.6 * _NAME_WIDTH) if judged.tool.per_result else Column("Study", _NAME_WIDTH)
+def _judgements_table(document: Document, appraisal: Appraisal) -> None:
+    judged_columns = judgements.columns(appraisal.tool)
+    first = Column("Study and result", 1.6 * _NAME_WIDTH) if appraisal.tool.per_result else Column("Study", _NAME_WIDTH)
     width = (_ACROSS - first.width) / max(1, len(judged_columns))
     rows = [
-        [_subject(assessment), *(assessment.judgements[column.key].label for column in judged_columns)]
-        for assessment in judged.assessments
+        [assessment.title, *(assessment.judgements[column.key].label for column in judged_columns)]
+        for assessment in appraisal.assessments
     ]
     document.table([first, *(Column(domain_name(column), width) for column in judged_columns)], rows)
-
-
-def _subject(assessment: Assessment) -> str:
-    return f"{assessment.study_label}: {assessment.result.title}" if assessment.result else assessment.study_label

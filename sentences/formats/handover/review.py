@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sentences.rules.bias.judgements import Assessment
-from sentences.rules.bias.tools import Tool
+from sentences.rules.bias.judgements import Appraisal
 from sentences.rules.extraction.definition import Definition, Field, Scope
 from sentences.rules.extraction.study_data import Arm, Datum, StudyData
 
@@ -49,13 +48,6 @@ class Finding(NamedTuple):
         return f"{self.study}: {self.message}" if self.study else self.message
 
 
-class Judged(NamedTuple):
-    form_id: int
-    tool: Tool
-    assessments: list[Assessment]
-    gaps: list[Finding]
-
-
 @dataclass(frozen=True)
 class Review:
     name: str
@@ -63,7 +55,7 @@ class Review:
     form: Definition
     studies: list[Study]  # by name
     unfinished: dict[int, str]  # the names of the included studies whose extraction is not done
-    judged: list[Judged]
+    appraisals: list[Appraisal]
     unassessed: list[str]  # the names of the included studies that have no settled judgement with any tool
 
     @property

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sentences.formats.handover import manuscript
-from sentences.formats.handover.review import Finding, Judged, Review
+from sentences.formats.handover.review import Finding, Review
 from sentences.rules.bias import judgements
+from sentences.rules.bias.judgements import Appraisal
 from sentences.rules.bias.tools import OWN, ROB2, Grade, Tool
 
 _ROB2_DOMAINS = {
@@ -29,19 +30,19 @@ class Table:
 
 def table(review: Review, studies: Mapping[int, str], outcomes: Mapping[tuple[int, str], str]) -> Table:
     """`studies` and `outcomes` are the names in the other files: by the study's id, and by that and the outcome's."""
-    in_use = [judged for judged in review.judged if judged.assessments]
-    fitting = sorted((judged for judged in in_use if _fits(judged.tool)), key=lambda each: each.tool.key != ROB2.key)
-    found = _table(fitting[0], studies, outcomes) if fitting else Table()
-    for judged in review.judged:
-        if not judged.assessments:
-            message = f"{judged.tool.name} is left out, since none of its judgements is settled yet."
-            found.findings.append(Finding(judged.form_id, None, "", message))
-        elif not fitting or judged is not fitting[0]:
+    fitting = [each for each in review.appraisals if each.assessments and _fits(each.tool)]
+    chosen = min(fitting, key=lambda each: each.tool.key != ROB2.key, default=None)
+    found = _table(chosen, studies, outcomes) if chosen else Table()
+    for appraisal in review.appraisals:
+        if not appraisal.assessments:
+            message = f"{appraisal.tool.name} is left out, since none of its judgements is settled yet."
+            found.findings.append(Finding(appraisal.form_id, None, "", message))
+        elif appraisal is not chosen:
             message = (
-                f"{judged.tool.name} is left out. RevMan imports one tool: RoB 2, or one that judges each study as "
+                f"{appraisal.tool.name} is left out. RevMan imports one tool: RoB 2, or one that judges each study as "
                 "low, unclear or high. Use its Word table."
             )
-            found.findings.append(Finding(judged.form_id, None, "", message))
+            found.findings.append(Finding(appraisal.form_id, None, "", message))
     return found
 
 
@@ -51,18 +52,19 @@ def _fits(tool: Tool) -> bool:
     return tool.key == ROB2.key
 
 
-def _table(judged: Judged, studies: Mapping[int, str], outcomes: Mapping[tuple[int, str], str]) -> Table:
-    is_rob2 = judged.tool.key == ROB2.key
+def _table(appraisal: Appraisal, studies: Mapping[int, str], outcomes: Mapping[tuple[int, str], str]) -> Table:
+    is_rob2 = appraisal.tool.key == ROB2.key
     words = _ROB2_WORDS if is_rob2 else _ROB1_WORDS
-    domains = {column.key: column.name for column in judgements.columns(judged.tool)}
+    domains = {column.key: column.name for column in judgements.columns(appraisal.tool)}
     if is_rob2:
         domains = {key: _ROB2_DOMAINS.get(key, name) for key, name in domains.items()}
-    found = Table(["Study", "Outcome"] if is_rob2 else ["Study"], [], list(judged.gaps))
+    gaps = [Finding(appraisal.form_id, *gap) for gap in appraisal.gaps]
+    found = Table(["Study", "Outcome"] if is_rob2 else ["Study"], findings=gaps)
     for name in domains.values():
         found.header += [f"Domain (judgement): {name}", f"Domain (support): {name}"]
 
     written = set()
-    for assessment in judged.assessments:
+    for assessment in appraisal.assessments:
         study = studies.get(assessment.study_id)
         result = assessment.result
         outcome = outcomes.get((assessment.study_id, result.id)) if result else ""
@@ -70,7 +72,7 @@ def _table(judged: Judged, studies: Mapping[int, str], outcomes: Mapping[tuple[i
             about = f"The judgements of “{result.title}”" if result else "Its judgements"
             why = "RevMan takes one set for an outcome" if (study, outcome) in written else "its data are"
             message = f"{about} are left out, since {why}."
-            found.findings.append(Finding(judged.form_id, assessment.study_id, assessment.study, message))
+            found.findings.append(Finding(appraisal.form_id, assessment.study_id, assessment.study, message))
             continue
         written.add((study, outcome))
         row: dict[str, object] = {"Study": study, "Outcome": outcome}

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from screening.formats.writers import excel
 from screening.formats.writers.excel import Sheet
 from sentences.formats.handover import manuscript, wording
-from sentences.formats.handover.review import Judged, Review, Study, text_of
+from sentences.formats.handover.review import Review, Study, text_of
 from sentences.rules.bias import judgements
+from sentences.rules.bias.judgements import Appraisal
 from sentences.rules.extraction import outline
 from sentences.rules.extraction.conversions import NEEDED
 from sentences.rules.extraction.definition import Field, Kind, Scope
@@ -30,7 +31,7 @@ def write(review: Review) -> bytes:
         if review.form.outcome_word:
             sheets.append(_results(review))
         sheets.append(_quotations(review))
-    of_bias = [_bias(number, judged) for number, judged in enumerate(review.judged, 1) if judged.assessments]
+    of_bias = [_bias(number, each) for number, each in enumerate(review.appraisals, 1) if each.assessments]
     sheets += of_bias
     if review.unfinished:
         sheets.append(_names("Not finished", review.unfinished.values()))
@@ -147,16 +148,16 @@ def _answers(review: Review, study: Study) -> Iterator[tuple[str, str, Datum]]:
                 yield about, cell_field(key, outcome.measure).label, datum
 
 
-def _bias(number: int, judged: Judged) -> Sheet:
+def _bias(number: int, appraisal: Appraisal) -> Sheet:
     """Its number keeps the sheet's name apart from any other."""
-    domains = judgements.columns(judged.tool)
-    columns = [*_STUDY, ("Result", _USUAL)] if judged.tool.per_result else list(_STUDY)
+    domains = judgements.columns(appraisal.tool)
+    columns = [*_STUDY, ("Result", _USUAL)] if appraisal.tool.per_result else list(_STUDY)
     columns += [(manuscript.domain_name(domain), _USUAL) for domain in domains]
     columns += [(f"Support: {manuscript.domain_name(domain)}", _WIDE) for domain in domains]
     rows = []
-    for assessment in judged.assessments:
+    for assessment in appraisal.assessments:
         given = [assessment.judgements[domain.key] for domain in domains]
         result = [assessment.result.title] if assessment.result else []
         labels = [judgement.label for judgement in given]
         rows.append([assessment.study, assessment.retraction, *result, *labels, *map(manuscript.support, given)])
-    return _sheet(f"Bias {number}, {judged.tool.name}", columns, rows)
+    return _sheet(f"Bias {number}, {appraisal.tool.name}", columns, rows)

@@ -1,6 +1,5 @@
 """The forms with which a lead sets up and edits an extraction form."""
 
-import hashlib
 from typing import Any
 
 from django import forms
@@ -9,10 +8,11 @@ from screening.forms.fields import IdsField, PastedField
 from screening.forms.projects.shared_edits import SharedEdits
 from screening.models import Member
 from sentences.queries.extraction import finding
+from sentences.rules import stamps
 from sentences.rules.extraction import editing
 from sentences.rules.extraction.definition import KIND_NAMES, Choice, Definition, Field, Kind, Scope
 from sentences.rules.extraction.layouts import LAYOUTS
-from sentences.rules.extraction.templates import TEMPLATES
+from sentences.rules.extraction.templates import TEMPLATES, Template
 
 LONGEST_LABEL = 200
 LONGEST_SECTION = 60
@@ -27,20 +27,16 @@ class SourceForm(forms.Form):
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.sources = {key: (template.name, template.definition) for key, template in TEMPLATES.items()}
-        self.descriptions = {key: template.description for key, template in TEMPLATES.items()}
+        self.sources = dict(TEMPLATES)
         for other in finding.forms_elsewhere(member):
-            key = f"project-{other.project_id}"
-            self.sources[key] = (f"The form of “{other.project.name}”", other.definition)
-            self.descriptions[key] = "A copy of its questions. No answers come with it."
-        self.fields["source"].choices = [(key, name) for key, (name, _) in self.sources.items()]  # type: ignore[attr-defined]
-
-    def offers(self) -> list[tuple[str, str, str]]:
-        return [(key, name, self.descriptions[key]) for key, (name, _) in self.sources.items()]
+            name = f"The form of “{other.project.name}”"
+            description = "A copy of its questions. No answers come with it."
+            self.sources[f"project-{other.project_id}"] = Template(name, description, other.definition)
+        self.fields["source"].choices = [(key, each.name) for key, each in self.sources.items()]  # type: ignore[attr-defined]
 
     @property
     def definition(self) -> Definition:
-        return self.sources[self.cleaned_data["source"]][1]
+        return self.sources[self.cleaned_data["source"]].definition
 
     @property
     def template(self) -> str:
@@ -141,4 +137,4 @@ class QuestionForm(SharedEdits, forms.Form):
 
 def _choice_name(choice: Choice) -> str:
     """It follows the choice wherever a colleague moves it."""
-    return "choice_" + hashlib.sha256(choice.key.encode()).hexdigest()[:10]
+    return f"choice_{stamps.of(choice.key)}"

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from screening.models import Document, Job
-from screening.queries import pool
-from screening.queries.fulltext import studies
 from sentences.models import PaperReading, Sheet
+from sentences.queries import papers
+from sentences.queries.extraction import progress
 from sentences.rules.model_suggestions.offers import Made
 from sentences.rules.model_suggestions.suggestion import Suggestion
 
@@ -23,10 +23,8 @@ class PaperRead(NamedTuple):
 
 def documents(sheet: Sheet) -> list[Document]:
     """The PDFs of all the study's reports, those of the main report first."""
-    project = sheet.form.project
-    reports = [report.pk for report in studies.reports(project, pool.main_copy(project, sheet.citation_id))]
-    found = Document.objects.filter(citation__in=reports).exclude(file="").order_by("id")
-    return sorted(found, key=lambda document: reports.index(document.citation_id))
+    reports = papers.of_study(sheet.form.project, sheet.citation_id)
+    return [document for report in reports for document in report.documents if document.file]
 
 
 def made(sheet: Sheet) -> list[Made]:
@@ -42,22 +40,19 @@ def made(sheet: Sheet) -> list[Made]:
 
 def papers_read(sheet: Sheet) -> list[PaperRead]:
     """How much of each of the study's PDFs the model has read."""
-    papers = []
+    found = []
     for document in documents(sheet):
         readings = list(_readings(sheet, document).defer("suggestions"))
         pages = {page for reading in readings for page in reading.pages}
         page_count = readings[0].page_count if readings else 0
-        papers.append(PaperRead(document.name, len(pages), page_count, sum(each.dropped for each in readings)))
-    return papers
+        found.append(PaperRead(document.name, len(pages), page_count, sum(each.dropped for each in readings)))
+    return found
 
 
 def colleague_has_asked(sheet: Sheet) -> bool:
     """Whether another extractor of the study has. That gives none of their answers away."""
-    project = sheet.form.project
-    reports = studies.reports(project, pool.main_copy(project, sheet.citation_id))
-    on_study = Q(citation__in=reports) | Q(citation__duplicate_of__in=reports)
-    asked = sheet.form.sheets.filter(on_study, wants_suggestions=True, set_aside=False)
-    return asked.exclude(member=sheet.member_id).exists()
+    on_study = progress.of_study(sheet.form, sheet.citation_id).all_sheets
+    return any(each.wants_suggestions and not each.set_aside for each in on_study if each.member_id != sheet.member_id)
 
 
 def latest_job(sheet: Sheet) -> Job | None:

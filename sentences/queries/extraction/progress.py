@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.functions import Coalesce
 
 from screening.models import Citation, Member, Project, Stage
@@ -15,19 +14,11 @@ from screening.rules.consensus import State
 from sentences.models import Consensus, Sheet, StudyForm
 
 
-class Status(StrEnum):
-    NOT_STARTED = "not_started"
-    IN_PROGRESS = "in_progress"
-    NEEDS_CONSENSUS = "needs_consensus"
-    DONE = "done"
-
-
-STATUS_NAMES = {
-    Status.NOT_STARTED: "Not started",
-    Status.IN_PROGRESS: "In progress",
-    Status.NEEDS_CONSENSUS: "Needs consensus",
-    Status.DONE: "Done",
-}
+class Status(TextChoices):
+    NOT_STARTED = "not_started", "Not started"
+    IN_PROGRESS = "in_progress", "In progress"
+    NEEDS_CONSENSUS = "needs_consensus", "Needs consensus"
+    DONE = "done", "Done"
 
 
 @dataclass
@@ -103,10 +94,6 @@ class StudyWork:
         is_begun = any(sheet.revision or sheet.finished_at for sheet in self.sheets)
         return Status.IN_PROGRESS if is_begun else Status.NOT_STARTED
 
-    @property
-    def status_name(self) -> str:
-        return STATUS_NAMES[self.status]
-
     def sheets_of(self, member: Member) -> list[Sheet]:
         """There are two where a member worked on two reports that have since been linked or merged."""
         return [sheet for sheet in self.sheets if sheet.member_id == member.pk]
@@ -162,6 +149,12 @@ def of_included(form: StudyForm) -> list[StudyWork]:
 
 def done(form: StudyForm) -> list[StudyWork]:
     return [study for study in of_included(form) if study.status == Status.DONE]
+
+
+def extracted(project: Project) -> dict[int, StudyWork]:
+    """The included studies whose extraction is done, by id."""
+    form = extraction_form(project)
+    return {study.id: study for study in done(form)} if form else {}
 
 
 def of_study(form: StudyForm, citation_id: int) -> StudyWork:

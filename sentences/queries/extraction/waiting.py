@@ -10,8 +10,7 @@ def ready(form: StudyForm, work: list[StudyWork]) -> list[StudyWork]:
     """Those that can be worked on. A form that judges results must wait until a study has been extracted."""
     if not form.definition.judges_results:
         return work
-    extraction = progress.extraction_form(form.project)
-    extracted = {study.id for study in progress.done(extraction)} if extraction else set()
+    extracted = progress.extracted(form.project)
     return [study for study in work if study.id in extracted]
 
 

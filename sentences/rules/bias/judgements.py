@@ -58,6 +58,27 @@ class Assessment:
     def study_label(self) -> str:
         return f"{self.study} ({self.retraction.lower()})" if self.retraction else self.study
 
+    @property
+    def title(self) -> str:
+        return f"{self.study_label}: {self.result.title}" if self.result else self.study_label
+
+
+class Gap(NamedTuple):
+    """Something that a study which is done still lacks, or has wrong."""
+
+    study_id: int
+    study: str
+    problem: str
+
+
+class Appraisal(NamedTuple):
+    """One tool, and everything judged with it."""
+
+    form_id: int
+    tool: Tool
+    assessments: list[Assessment]  # by the name of the study
+    gaps: list[Gap]
+
 
 def columns(tool: Tool) -> list[Column]:
     numbered = list(enumerate(tool.asked, 1))

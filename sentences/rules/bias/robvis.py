@@ -65,7 +65,7 @@ def _row_names(assessments: Sequence[Assessment]) -> list[str]:
     names = []
     seen: Counter[str] = Counter()
     for each in assessments:
-        name = each.study_label if is_one_result or not each.result else f"{each.study_label}: {each.result.title}"
+        name = each.study_label if is_one_result else each.title
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names

@@ -28,9 +28,9 @@ def start(request: HttpRequest, member: Member) -> HttpResponse:
 def figures(request: HttpRequest, member: Member, form_id: int) -> HttpResponse:
     form = bias.form_by_id(member, form_id)
     overview = bias_overview.of(member, form)
-    tool = overview.tool
+    _, tool, assessments, gaps = overview.appraisal
     outcome = request.GET.get("outcome", "")
-    chosen = judgements.narrowed(overview.assessments, outcome)
+    chosen = judgements.narrowed(assessments, outcome)
     page = paged(request, chosen)
     columns = judgements.columns(tool)
     context = {
@@ -38,10 +38,10 @@ def figures(request: HttpRequest, member: Member, form_id: int) -> HttpResponse:
         "tool": tool,
         "study_form": form,
         "tool_forms": bias.forms(member.project),
-        "gaps": overview.gaps[:_GAPS_SHOWN],
-        "further_gaps": len(overview.gaps[_GAPS_SHOWN:]),
+        "gaps": gaps[:_GAPS_SHOWN],
+        "further_gaps": len(gaps[_GAPS_SHOWN:]),
         "outcome": outcome,
-        "outcomes": judgements.outcome_names(overview.assessments),
+        "outcomes": judgements.outcome_names(assessments),
         "columns": columns,
         "has_applicability": any(domain.has_applicability for domain in tool.asked),
         "page": page,

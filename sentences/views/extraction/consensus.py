@@ -39,7 +39,7 @@ def show_consensus(request: HttpRequest, member: Member, form_id: int, citation_
         "work": work,
         "heading": finding.heading(member, work),
         "everything": everything,
-        "papers": papers.of_study(member, work.id),
+        "papers": papers.of_study(member.project, work.id),
         "parts": parts,
         "state": blocks.state(parts, decided, found),
     }

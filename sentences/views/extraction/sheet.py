@@ -37,7 +37,7 @@ def show_sheet(request: HttpRequest, member: Member, sheet_id: int) -> HttpRespo
         "is_included": progress.is_included(work),
         "has_new_questions": work.has_new_questions(sheet),
         "other_sheets": [each for each in work.sheets_of(member) if is_own and each != sheet],
-        "papers": papers.of_study(member, work.id),
+        "papers": papers.of_study(member.project, work.id),
         "box": box_context(sheet) if editable else None,
         "parts": parts,
         "state": blocks.state(parts, sheet.answers, review.review(sheet.form.definition, sheet.answers, subjects)),

@@ -1,7 +1,6 @@
 """The included studies with how far each has got, who does which, and one study's record."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -13,13 +12,18 @@ from screening.access import Action
 from screening.models import Member
 from screening.rules.folding import plain
 from screening.rules.wording import counted
-from screening.views.base import cleaned, paged, project_view
+from screening.views.base import chosen, cleaned, paged, project_view
 from sentences.forms.extraction.editor import ShareOutForm
 from sentences.queries.extraction import agreed, comparing, finding, progress, waiting
-from sentences.queries.extraction.progress import STATUS_NAMES, Status, StudyWork
+from sentences.queries.extraction.progress import Status, StudyWork
 from sentences.rules.extraction import outline, review, study_data
 from sentences.services.extraction import assignment
 from sentences.views.extraction.blocks import in_words
+
+
+class Shelf(NamedTuple):
+    label: str
+    studies: list[StudyWork]
 
 
 @project_view(Action.VIEW)
@@ -27,21 +31,19 @@ def form_studies(request: HttpRequest, member: Member, form_id: int) -> HttpResp
     form = finding.form(member, form_id)
     names = finding.names(member)
     work = sorted(progress.of_included(form), key=lambda study: plain(names.get(study.id, "")))
-    shelves = _shelves(member)
-    on_shelf = {key: [study for study in work if belongs(study)] for key, (_, belongs) in shelves.items()}
-    show = request.GET.get("show", "")
-    show = show if show in shelves else "all"
+    shelves = _shelves(member, work)
+    show = chosen(request, "show", shelves, "all")
     sought = request.GET.get("q", "").strip()
-    page = paged(request, [study for study in on_shelf[show] if plain(sought) in plain(names.get(study.id, ""))])
+    page = paged(request, [study for study in shelves[show].studies if plain(sought) in plain(names.get(study.id, ""))])
     headings = finding.headings(page, names)
     people = list(member.project.members.screeners().order_by("name", "id"))
     context = {
         "form": form,
         "show": show,
         "sought": sought,
-        "shelves": [(key, label, len(on_shelf[key])) for key, (label, _) in shelves.items()],
+        "shelves": shelves,
         "total": len(work),
-        "done": len(on_shelf[Status.DONE]),
+        "done": len(shelves[Status.DONE].studies),
         "has_next": bool(waiting.to_fill_in(member, waiting.ready(form, work))),
         "places_left": sum(study.places_left for study in work),
         "people": people,
@@ -122,14 +124,13 @@ def study_record(request: HttpRequest, member: Member, form_id: int, citation_id
     return render(request, "sentences/extraction/record.html", context)
 
 
-def _shelves(member: Member) -> dict[str, tuple[str, Callable[[StudyWork], bool]]]:
-    def having(status: Status) -> Callable[[StudyWork], bool]:
-        return lambda study: study.status == status
-
-    shelves: dict[str, tuple[str, Callable[[StudyWork], bool]]] = {"all": ("All", lambda study: True)}
+def _shelves(member: Member, work: list[StudyWork]) -> dict[str, Shelf]:
+    shelves = {"all": Shelf("All", work)}
     if member.screens:
-        shelves["mine"] = ("For me", lambda study: bool(study.to_do(member)))
-    return shelves | {status.value: (name, having(status)) for status, name in STATUS_NAMES.items()}
+        shelves["mine"] = Shelf("For me", [study for study in work if study.to_do(member)])
+    for status in Status:
+        shelves[status.value] = Shelf(status.label, [study for study in work if study.status == status])
+    return shelves
 
 
 def _next_step(member: Member, work: StudyWork) -> dict[str, Any]:
