@@ -11,6 +11,7 @@ def readable_records(path: Path, *, verbatim: bool = False) -> Iterator[formats.
     """The others are listed on standard error."""
     for item in formats.read(path, verbatim=verbatim):
         if isinstance(item, formats.Rejection):
-            print(f"Skipped line {item.line}: {item.reason}", file=sys.stderr)
+            place = f"Skipped line {item.line}: " if item.line else ""  # a whole file or sheet has no line
+            print(place + item.reason, file=sys.stderr)
         else:
             yield item

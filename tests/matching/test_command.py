@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from zipfile import ZipFile
 
 ROWS = [
     "Heated socks for chilblains in older men,2019,10.5555/a",
@@ -37,3 +38,12 @@ def test_the_table_gives_reasons_and_totals(tmp_path):
 
 def test_a_repeated_record_id_is_told_apart_by_its_position(tmp_path):
     assert json.loads(dedupe(tmp_path, "--json", ids="wxwz").stdout)["groups"] == [["w", "w#3"]]
+
+
+def test_a_file_that_is_left_out_of_a_zip_is_named_without_a_line(tmp_path):
+    path = tmp_path / "exports.zip"
+    with ZipFile(path, "w") as archive:
+        archive.writestr("export.csv", "\n".join(["title,year,doi", *ROWS]))
+        archive.writestr("notes.txt", "Searched on a Tuesday.")
+    result = subprocess.run([sys.executable, "-m", "siftwell", "dedupe", path], capture_output=True, text=True)
+    assert result.stderr.startswith("notes.txt was left out. ")
