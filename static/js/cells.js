@@ -1,8 +1,8 @@
 // Edit a study's cells. A cell is saved when its field is left, and what was typed stays on the page until it is saved.
-import { inTurn, post } from "./saving.js";
+import { changedForms, inTurn, post } from "./saving.js";
+import { element } from "./site.js";
 
 const isChanged = (form) => "changed" in form.dataset;
-const changedForms = () => [...document.querySelectorAll("form.cell[data-changed]")];
 const textFields = (form) => [...form.querySelectorAll("[name=entry]")];
 
 // What the form's visible fields hold, for telling whether two forms differ.
@@ -41,7 +41,7 @@ export function updateCells(page) {
 
 // While the reviewer types on, the next save must count as a change to what this one sent.
 function markAsSeen(form, texts) {
-  const field = (value) => Object.assign(document.createElement("input"), { type: "hidden", name: "seen", value });
+  const field = (value) => element("input", { type: "hidden", name: "seen", value });
   form.querySelector(".seen").replaceChildren(...texts.map((text) => field(text.trim().replace(/\s+/g, " "))));
 }
 

@@ -1,6 +1,6 @@
 // A study's page: label its sentences, mark their words, and confirm everything. `cells.js` edits the cells.
 import { saveChanged, updateCells } from "./cells.js";
-import { inTurn, isSaving, post } from "./saving.js";
+import { hasUnsaved, inTurn, post } from "./saving.js";
 import { toast } from "./site.js";
 
 const tools = document.getElementById("tools");
@@ -174,7 +174,7 @@ document.getElementById("everything")?.addEventListener("submit", async (event) 
 // Leaving by a link, such as Next study, waits until what was typed is saved.
 addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-save-first]");
-  if (!link || !(isSaving() || document.querySelector("form.cell[data-changed]"))) return;
+  if (!link || !hasUnsaved()) return;
   event.preventDefault();
   if (await saveChanged()) location.assign(link.href);
 });

@@ -12,7 +12,8 @@ export function inTurn(task) {
   return result;
 }
 
-export const isSaving = () => waiting > 0;
+export const changedForms = () => [...document.querySelectorAll("form.cell[data-changed]")];
+export const hasUnsaved = () => waiting > 0 || changedForms().length > 0;
 
 export async function fetchPage(url) {
   const response = await fetch(url);
@@ -35,5 +36,5 @@ export async function post(url, body, pageUrl) {
 }
 
 addEventListener("beforeunload", (event) => {
-  if (isSaving() || document.querySelector("form.cell[data-changed]")) event.preventDefault();
+  if (hasUnsaved()) event.preventDefault();
 });
