@@ -23,7 +23,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def project_view(may: Action) -> Callable[[Callable[Concatenate[HttpRequest, Member, ...], HttpResponseBase]], View]:
-    """Give a view the signed-in `member` in place of `project_id`. Templates find it as `request.member`."""
+    """Give a view the signed-in `member` in place of `project_id`. Templates find it as `me`: see project.html."""
 
     def decorate(view: Callable[Concatenate[HttpRequest, Member, ...], HttpResponseBase]) -> View:
         @wraps(view)
