@@ -49,9 +49,9 @@ def badge(value: str) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def link(context: Any, route: str, label: str, symbol: str = "", count: int = 0, exact: bool = False) -> SafeString:
-    """A navigation or tab link to one of the project's pages, marked as current on that page and those under it."""
+    """A navigation or tab link, marked as current on its page and those under it. In a project, it stays there."""
     request = context["request"]
-    href = reverse(route, args=[request.member.project_id])
+    href = reverse(route, args=[request.member.project_id] if hasattr(request, "member") else [])
     current = request.path == href if exact else request.path.startswith(href)
     return format_html(
         '<a href="{}" aria-current="{}">{}{}{}</a>',
