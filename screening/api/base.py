@@ -8,6 +8,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from ninja import Field, NinjaAPI, Schema
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
@@ -17,6 +18,8 @@ from pydantic import WithJsonSchema
 from accounts import tokens
 from accounts.models import User
 from screening.errors import UserError
+from screening.models import Citation, Member
+from screening.queries import pool
 
 Item = TypeVar("Item")
 
@@ -60,6 +63,16 @@ class Page(Schema, Generic[Item]):
 def page(rows: QuerySet[Any, Any], paging: Paging, present: Callable[[list[Any]], Sequence[Any]] = list) -> Any:
     on_page = list(rows[paging.offset : paging.offset + paging.limit])
     return {"count": rows.count(), "items": present(on_page)}
+
+
+def signed_in(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)  # `Token` saw to it
+    return request.user
+
+
+def record_or_404(member: Member, citation_id: int) -> Citation:
+    """A citation of the member's project, which may be a duplicate."""
+    return get_object_or_404(pool.records(member.project), pk=citation_id)
 
 
 def one_of(choices: type[Enum]) -> WithJsonSchema:

@@ -4,16 +4,14 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
 from screening import access, formats
-from screening.api.base import Page, Paging, page
+from screening.api.base import Page, Paging, page, record_or_404
 from screening.api.searching import Design, PublicationType, Search
 from screening.downloads import described, download
 from screening.forms.fields import Id, Text
 from screening.models import Member, Stage
-from screening.queries import pool
 from screening.queries.reports import exports
 from screening.queries.search import library, text_search
 from screening.rules.consensus import Decision, State
@@ -123,7 +121,7 @@ def list_citations(request: HttpRequest, project_id: Id, filters: Query[Filters]
 @router.get("/projects/{project_id}/citations/{citation_id}", response=Citation)
 def get_citation(request: HttpRequest, project_id: Id, citation_id: Id) -> Any:
     member = access.member(request.user, project_id)
-    citation = get_object_or_404(pool.records(member.project), pk=citation_id)
+    citation = record_or_404(member, citation_id)
     return present(member, [citation.pk])[0]
 
 

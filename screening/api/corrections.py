@@ -3,16 +3,14 @@
 from typing import Annotated, Any
 
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
 from screening import access
 from screening.access import Action
-from screening.api.base import one_of
+from screening.api.base import one_of, record_or_404
 from screening.api.citations import Citation, present
 from screening.forms.fields import Id, Text
 from screening.models import Member, RecordCorrection
-from screening.queries import pool
 from screening.services.duplicates import corrections
 
 router = Router(tags=["Citations"])
@@ -50,5 +48,5 @@ def restore_citation(request: HttpRequest, project_id: Id, citation_id: Id, rest
 
 
 def _main_copy_id(member: Member, citation_id: int) -> int:
-    citation = get_object_or_404(pool.records(member.project), pk=citation_id)
+    citation = record_or_404(member, citation_id)
     return citation.duplicate_of_id or citation.pk

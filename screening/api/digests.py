@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Router, Schema
 
-from accounts.models import User
+from screening.api.base import signed_in
 from screening.models import Digest
 from screening.services.site import digests
 
@@ -19,12 +19,10 @@ class DigestChoice(Schema):
 @router.get("/digest", response=DigestChoice)
 def get_digest(request: HttpRequest) -> Any:
     """It is sent only if the site has a mail server."""
-    assert isinstance(request.user, User)  # `base.Token` saw to it
-    return {"frequency": digests.frequency_of(request.user)}
+    return {"frequency": digests.frequency_of(signed_in(request))}
 
 
 @router.patch("/digest", response=DigestChoice)
 def change_digest(request: HttpRequest, choice: DigestChoice) -> Any:
-    assert isinstance(request.user, User)
-    digests.set_frequency(request.user, choice.frequency)
+    digests.set_frequency(signed_in(request), choice.frequency)
     return choice

@@ -8,10 +8,10 @@ from ninja import Field, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
+from screening.api.base import record_or_404
 from screening.api.citations import Note
 from screening.forms.fields import Id, Key, Text
 from screening.models import Stage
-from screening.queries import pool
 from screening.services.votes import notes
 
 router = Router(tags=["Notes"])
@@ -30,7 +30,7 @@ class NewNote(NoteText):
 @router.post("/projects/{project_id}/citations/{citation_id}/notes", response={201: Note})
 def add_note(request: HttpRequest, project_id: Id, citation_id: Id, note: NewNote) -> Any:
     member = access.member(request.user, project_id, Action.SCREEN)
-    get_object_or_404(pool.records(member.project), pk=citation_id)
+    record_or_404(member, citation_id)
     return Status(201, notes.add_note(member, citation_id, **note.model_dump()))
 
 

@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from accounts.models import User
 from screening import access, links
 from screening.access import Action
-from screening.api.base import Page, Paging, page
+from screening.api.base import Page, Paging, page, signed_in
 from screening.forms.fields import Id, Text
 from screening.learning.settings import DEFAULT_RULE, DEFAULT_STRATEGY, RULES, STRATEGIES
 from screening.learning.votes import SecondVotes
@@ -101,9 +100,8 @@ def list_projects(request: HttpRequest, paging: Query[Paging]) -> Any:
 @router.post("/projects", response={201: ProjectOut})
 def create_project(request: HttpRequest, settings: Settings) -> Status[Project]:
     """You become its lead."""
-    assert isinstance(request.user, User)  # `base.Token` saw to it
-    values = {"name": settings.name} | _given(settings)  # the model has a default for all but the name
-    lead = project_setup.create(request.user, **values)
+    values = {"name": settings.name} | settings.model_dump(exclude_unset=True)  # only the name has no stored default
+    lead = project_setup.create(signed_in(request), **values)
     return Status(201, lead.project)
 
 
@@ -116,7 +114,7 @@ def get_project(request: HttpRequest, project_id: Id) -> Project:
 def change_project(request: HttpRequest, project_id: Id, settings: Settings) -> Project:
     """Leads only. Each change is logged."""
     lead = access.member(request.user, project_id, Action.MANAGE)
-    project_setup.change(lead, **_given(settings))
+    project_setup.change(lead, **settings.model_dump(exclude_unset=True))
     return lead.project
 
 
@@ -133,7 +131,3 @@ def invite(request: HttpRequest, project_id: Id, invitation: InvitationIn) -> St
     made = invitation_mail.invite(lead, invitation.role, invitation.label, invitation.email)
     link = links.to_share(request, made.get_absolute_url())
     return Status(201, InvitationOut(link=link, expires_at=made.expires_at))
-
-
-def _given(settings: Settings) -> dict[str, Any]:
-    return settings.model_dump(exclude_unset=True)

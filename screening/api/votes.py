@@ -3,17 +3,15 @@
 from typing import Annotated, Any
 
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
 
 from screening import access
 from screening.access import Action
-from screening.api.base import Page, Paging, page
+from screening.api.base import Page, Paging, page, record_or_404
 from screening.api.citations import Citation, present
 from screening.errors import UserError
 from screening.forms.fields import Id, Key
-from screening.models import Member, Stage
-from screening.queries import pool
+from screening.models import Stage
 from screening.queries.votes import conflicts as conflict_queries
 from screening.rules.consensus import Decision
 from screening.services.fulltext import assessing
@@ -61,7 +59,8 @@ def next_citations(
 @router.post("/projects/{project_id}/citations/{citation_id}/votes", response={204: None})
 def vote(request: HttpRequest, project_id: Id, citation_id: Id, ballot: Ballot) -> Status[None]:
     """Cast, change, withdraw or undo your vote. It is on disk when the answer comes."""
-    member = _member_for_citation(request, project_id, citation_id, Action.SCREEN)
+    member = access.member(request.user, project_id, Action.SCREEN)
+    record_or_404(member, citation_id)
     if ballot.undo and ballot.decision != Decision.WITHDRAWN:
         raise UserError("Send `undo` with the decision `withdrawn`.")
     undoes = voting.last_vote(member, citation_id, ballot.stage).pk if ballot.undo else None
@@ -84,13 +83,7 @@ def list_conflicts(request: HttpRequest, project_id: Id, paging: Query[Paging], 
 @router.post("/projects/{project_id}/citations/{citation_id}/resolution", response=Citation)
 def resolve(request: HttpRequest, project_id: Id, citation_id: Id, resolution: Resolution) -> Any:
     """Leads and adjudicators only."""
-    member = _member_for_citation(request, project_id, citation_id, Action.RESOLVE)
+    member = access.member(request.user, project_id, Action.RESOLVE)
+    record_or_404(member, citation_id)
     conflicts.resolve(member, citation_id, voting.Ballot(**resolution.model_dump(exclude={"seen"})), resolution.seen)
     return present(member, [citation_id])[0]
-
-
-def _member_for_citation(request: HttpRequest, project_id: int, citation_id: int, action: Action) -> Member:
-    """Authorise the request, and answer 404 unless the citation is in the project."""
-    member = access.member(request.user, project_id, action)
-    get_object_or_404(pool.records(member.project), pk=citation_id)
-    return member
