@@ -8,10 +8,6 @@ def is_measured(team: TeamAssessment | None) -> bool:
     return team is not None and team.overall_recall is not None and team.overall_recall_lower is not None
 
 
-def in_words(team: TeamAssessment) -> str:
-    return f"overall recall is {figures(team)}"
-
-
 def figures(team: TeamAssessment) -> str:
     assert team.overall_recall is not None
     assert team.overall_recall_lower is not None

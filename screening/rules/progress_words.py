@@ -159,7 +159,7 @@ def aim(settings: StopSettings) -> str:
 def bound(progress: Progress) -> str:
     assert progress.assessment
     if progress.team and progress.has_overall_recall:
-        return overall_recall.in_words(progress.team)
+        return f"overall recall is {overall_recall.figures(progress.team)}"
     which = "those that one reviewer would keep" if progress.way == SecondVotes.NONE else "the relevant ones"
     found = f"{lower_bound(progress.assessment.recall_lower)} of {which} are found"
     if progress.settings.rule in RULES_THAT_CREDIT_RANKING:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from screening.learning.votes import Selected
 from screening.rules import methods, stop_claims
-from screening.rules.methods import stops
+from screening.rules.methods import order, stops
 from screening.rules.methods.sections import Aid, Section, Sentence
 from screening.rules.wording import counted, listed, or_none
 
@@ -84,10 +84,10 @@ def _duplicate_detection(found: Duplicates) -> Iterator[Aid]:
 
 
 def _ranking(facts: methods.Facts) -> Iterator[Aid]:
-    ranked = [group for group in facts.presented if group.ranked and group.model]
+    ranked = order.ranked(facts.presented)
     if not ranked:
         return
-    versions = list(dict.fromkeys(group.model.version for group in ranked if group.model))
+    versions = list(dict.fromkeys(model.version for _, model in ranked))
     audited = sum(stop.audit.read for stop in facts.stops if stop.audit)
     if audited:
         relevant = sum(stop.audit.relevant for stop in facts.stops if stop.audit)
@@ -99,21 +99,21 @@ def _ranking(facts: methods.Facts) -> Iterator[Aid]:
     yield Aid(
         name="Ranking, by support vector machines trained on our own votes",
         version=_siftwell(versions),
-        purpose=f"To choose what to screen next. It chose {counted(sum(group.size for group in ranked), 'record')}.",
+        purpose=f"To choose what to screen next. It chose {counted(sum(size for size, _ in ranked), 'record')}.",
         check=check,
         decision="Reviewers decided on every record that was screened.",
     )
 
 
 def _citation_links(facts: methods.Facts) -> Iterator[Aid]:
-    linked = [group for group in facts.presented if group.ranked and group.model and group.model.links]
+    linked = [(size, model) for size, model in order.ranked(facts.presented) if model.links]
     if not linked:
         return
-    versions = list(dict.fromkeys(group.model.version for group in linked if group.model))
+    versions = list(dict.fromkeys(model.version for _, model in linked))
     yield Aid(
         name="Citation links from OpenAlex",
         version=f"{_siftwell(versions)}, with OpenAlex's data as it stood when fetched",
-        purpose=f"To help rank {counted(sum(group.size for group in linked), 'record')}, by which works cite which.",
+        purpose=f"To help rank {counted(sum(size for size, _ in linked), 'record')}, by which works cite which.",
         check="They were not checked apart from the ranking.",
         decision="They changed only the order of screening.",
     )

@@ -37,6 +37,11 @@ class Presented(NamedTuple):
     model: Model | None  # None if they were drawn before any model had been trained
 
 
+def ranked(presented: Sequence[Presented]) -> list[tuple[int, Model]]:
+    """How many records each model chose by ranking them."""
+    return [(each.size, each.model) for each in presented if each.ranked and each.model]
+
+
 def sentences(presented: Sequence[Presented]) -> Iterator[str]:
     """`presented` is in the order of reading."""
     sizes: Counter[str] = Counter()
@@ -52,13 +57,13 @@ def sentences(presented: Sequence[Presented]) -> Iterator[str]:
         yield f"Titles and abstracts were presented as follows: {'; '.join(orders)}."
 
     # The classifiers of the random order are trained once, when half the records are read.
-    retrained = [each.model for each in presented if each.model and each.ranked and each.model.strategy != "random"]
+    retrained = [model for _, model in ranked(presented) if model.strategy != "random"]
     if retrained:
         yield f"The classifiers were retrained after every {_votes([model.batch_size for model in retrained])}."
-    with_links = sum(each.size for each in presented if each.model and each.ranked and each.model.links)
+    with_links = sum(size for size, model in ranked(presented) if model.links)
     if with_links:
         yield f"For {counted(with_links, 'record')}, the ranking also used citation links from OpenAlex."
-    advised = sum(each.size for each in presented if each.model and each.ranked and each.model.language_model)
+    advised = sum(size for size, model in ranked(presented) if model.language_model)
     if advised:
         yield (
             f"For {counted(advised, 'record')}, the ranking also used a language model's answers, weighted by how well "
