@@ -21,13 +21,13 @@ class ExplainedRadios(forms.RadioSelect):
         return {**super().create_option(name, value, *args, **kwargs), **self.details[value]}
 
 
-def explained(label: str, choices: Mapping[str, Choice], plain: Collection[str], **options: Any) -> forms.ChoiceField:
+def explained(label: str, choices: Mapping[str, Choice], plain: Collection[str]) -> forms.ChoiceField:
     """Choices that are not `plain` are marked as advanced, for a page to set them apart."""
     details = {
         name: {"description": choice.description, "advanced": name not in plain} for name, choice in choices.items()
     }
     labels = [(name, choice.label) for name, choice in choices.items()]
-    return forms.ChoiceField(label=label, choices=labels, widget=ExplainedRadios(details), **options)
+    return forms.ChoiceField(label=label, choices=labels, widget=ExplainedRadios(details))
 
 
 def way_of_screening(help_text: str, **options: Any) -> forms.ChoiceField:

@@ -50,8 +50,7 @@ def enqueue(
     with transaction.atomic():
         # Locked, so that no worker starts it before the caller's changes are committed.
         waiting = Job.objects.select_for_update().filter(key=key, kind=kind, state=Job.State.QUEUED)
-        same = [each for each in waiting if not lane or each.arguments == arguments]
-        job = same[0] if same else None
+        job = next((each for each in waiting if not lane or each.arguments == arguments), None)
         if job is None:
             job = Job.objects.create(
                 project=project,
@@ -139,8 +138,12 @@ class Turn:
         self._job = job
         self._ends = time.monotonic() + TURN_SECONDS
 
+    @property
+    def is_over(self) -> bool:
+        return time.monotonic() >= self._ends
+
     def give_way_if_over(self) -> None:
-        if time.monotonic() >= self._ends:
+        if self.is_over:
             requeue(self._job)
 
 

@@ -1,6 +1,5 @@
 """One turn of reading: send citations to the language model, and store what comes back."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -51,7 +50,7 @@ class Reader:
         self, citation_ids: Sequence[int], may_go_on: Callable[[], bool]
     ) -> Iterator[tuple[tuple[int, Text], asking.Ask]]:
         sent = set()
-        turn_ends = time.monotonic() + jobs.TURN_SECONDS
+        turn = jobs.Turn(self.job)
         for citation_id in citation_ids:
             if self._refusal or self._outage or not may_go_on():
                 return
@@ -67,7 +66,7 @@ class Reader:
                 sent.add(text.digest)
                 ask = partial(chat.ask_async, self.server, self.prompt.instructions, text.message, self.prompt.schema)
                 yield (citation_id, text), ask
-            if time.monotonic() >= turn_ends:
+            if turn.is_over:
                 return
 
     def _take(self, citation_id: int, text: Text, outcome: Reply | ChatError) -> None:

@@ -36,7 +36,7 @@ def ids_in(field: Any) -> dict[str, Kind]:
     return {path: apps.get_model(name) for path, name in special_fields.IDS_IN_JSON.get(label(field), {}).items()}
 
 
-def table_name(model: Kind, version: int = VERSION) -> str:
+def table_name(model: Kind, version: int) -> str:
     name = model._meta.label
     return special_fields.FORMER_TABLE_NAMES.get(name, name) if version == 1 else name
 
