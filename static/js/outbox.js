@@ -1,6 +1,6 @@
 // Votes, notes and tags wait in this browser until the server has them. Each carries a key, so resending is harmless.
 // Every page loads this module, so whatever was left unsaved goes as soon as its owner is back.
-import { counted, csrfToken, element, smallButton, toast } from "./site.js";
+import { counted, csrfToken, element, smallButton, storedUnder, toast } from "./site.js";
 
 const user = Number(document.body.dataset.user);
 const PREFIX = `siftwell:outbox:${user}:`;
@@ -20,10 +20,7 @@ const unstored = new Map(); // by key: entries for which the browser's storage h
 
 // One storage item for each entry, so that two tabs never overwrite each other.
 export function waiting() {
-  const names = Object.keys(localStorage).filter((name) => name.startsWith(PREFIX));
-  const read = names.map((name) => JSON.parse(localStorage.getItem(name)));
-  const stored = read.filter(Boolean); // another tab may have just removed one
-  return [...stored, ...unstored.values()].sort((one, other) => (one.key < other.key ? -1 : 1));
+  return [...storedUnder(PREFIX), ...unstored.values()].sort((one, other) => (one.key < other.key ? -1 : 1));
 }
 
 // Text pasted from a PDF can hold a NUL or half a character, which no database stores.

@@ -36,6 +36,13 @@ export function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 }
 
+// What this browser holds under the names with a prefix.
+export function storedUnder(prefix) {
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(prefix));
+  const stored = names.map((name) => JSON.parse(localStorage.getItem(name)));
+  return stored.filter(Boolean); // another tab may have just removed one
+}
+
 function savePreference(name, value) {
   root.dataset[name] = value;
   const kept = JSON.parse(localStorage.getItem("siftwell:display") ?? "{}");
@@ -64,8 +71,7 @@ function listKeys() {
   for (const [key, control] of controls) {
     const label = control.cloneNode(true);
     label.querySelector("kbd")?.remove();
-    const term = document.createElement("dt");
-    term.append(element("kbd", { textContent: key.toUpperCase() }));
+    const term = element("dt", {}, element("kbd", { textContent: key.toUpperCase() }));
     const text = control.dataset.keyLabel ?? label.textContent.trim();
     list.append(term, element("dd", { textContent: text }));
   }

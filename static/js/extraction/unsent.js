@@ -1,12 +1,11 @@
 // Answers wait in this browser until Siftwell has them, so neither a dropped connection nor a closed tab loses one.
 // Each has its own entry, so that two tabs cannot overwrite each other's.
+import { storedUnder } from "../site.js";
+
 const PREFIX = `siftwell:answer:${document.body.dataset.user}:`;
 
 // Each is { url, key, answer, seen, page, name }: where it goes, what it says, and where it was typed.
-export function everyUnsent() {
-  const names = Object.keys(localStorage).filter((name) => name.startsWith(PREFIX));
-  return names.map((name) => JSON.parse(localStorage.getItem(name)));
-}
+export const everyUnsent = () => storedUnder(PREFIX);
 
 const nameOf = (entry) => `${PREFIX}${entry.url}:${entry.key}`;
 
