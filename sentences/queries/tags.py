@@ -14,7 +14,7 @@ from more_itertools import sliced
 from screening import access
 from screening.errors import UserError
 from screening.models import Citation, Member, Reference, Stage
-from screening.queries import pool
+from screening.queries import id_lists, pool
 from sentences.models import AbstractVersion, Correction
 from sentences.rules import predictions, sentence_editing
 from sentences.rules.corrections import Edit, Part
@@ -35,10 +35,11 @@ def citation(member: Member, citation_id: int) -> Citation:
 def reports(citation_ids: Sequence[int], *, blind: bool = False) -> Iterator[Report]:
     """In no particular order. With `blind`, they hold only what was tagged before screening."""
     of_prediction = [f"citation__prediction__{name}" for name in ("digest", "before_screening", "result")]
+    columns = "pk", "title", "abstract", *of_prediction
     for chunk in sliced(citation_ids, CHUNK):
         edits = {} if blind else _edits(chunk)
-        rows = Reference.objects.filter(pk__in=chunk).values_list("pk", "title", "abstract", *of_prediction)
-        for pk, title, abstract, digest, before_screening, result in rows:
+        rows = Reference.objects.filter(pk__in=id_lists.listed(chunk))
+        for pk, title, abstract, digest, before_screening, result in rows.values_list(*columns):
             is_current = digest == predictions.digest(title, abstract)
             is_visible = before_screening or not blind
             yield Report(pk, title, abstract, result if is_current and is_visible else None, edits.get(pk, ()))
@@ -80,7 +81,8 @@ def training_lines(member: Member) -> Iterator[str]:
 
 def _edits(citation_ids: Collection[int]) -> dict[int, list[Edit]]:
     """Newest first, with those made on each citation's duplicates, so merging and separating need move nothing."""
-    copies = Citation.objects.filter(Q(pk__in=citation_ids) | Q(duplicate_of__in=citation_ids))
+    ids = id_lists.listed(citation_ids)
+    copies = Citation.objects.filter(Q(pk__in=ids) | Q(duplicate_of__in=ids))
     rows = AbstractVersion.objects.filter(citation__in=copies)
     versions = {
         pk: (copy, main_copy or copy, abstract)

@@ -192,7 +192,7 @@ def _quotation(reports: Sequence[Report], role: str) -> list[Entry]:
     candidates = []
     for report in reports:
         for sentence in report.tags.sentences:
-            if role not in sentence.labels or any(not mark.accepted for mark in sentence.marks()):
+            if not sentence.has_label(role) or any(not mark.accepted for mark in sentence.marks()):
                 continue
             if role == "intervention" and _names_a_comparator(sentence.text, reports):
                 continue

@@ -57,8 +57,10 @@ class Sentence:
 
     @property
     def labels(self) -> list[str]:
-        labels = self.correction.get("labels", self.predicted)
-        return [label for label in SENTENCE_LABELS if label in labels]
+        return list(filter(self.has_label, SENTENCE_LABELS))
+
+    def has_label(self, label: str) -> bool:
+        return label in self.correction.get("labels", self.predicted)
 
     @property
     def confirmed(self) -> bool:
@@ -181,14 +183,16 @@ def _fit(abstract: str, predicted: list[list[Any]], corrected: list[Sentence]) -
 
 
 def _phrases(sentence: Sentence, predicted: list[Phrase]) -> list[Phrase]:
+    inside = [phrase for phrase in predicted if sentence.start <= phrase.start and phrase.end <= sentence.end]
+    if not sentence.edits:
+        return sorted(inside)
     marks = [
         Phrase(sentence.start + start, sentence.start + end, label, confirmed=True)
         for start, end, label in sentence.correction.get("marks", ())
     ]
     phrases = [mark for mark in marks if mark.label]
     if not sentence.confirmed:
-        for phrase in predicted:
-            is_inside = sentence.start <= phrase.start and phrase.end <= sentence.end
-            if is_inside and not any(phrase.start < mark.end and mark.start < phrase.end for mark in marks):
+        for phrase in inside:
+            if not any(phrase.start < mark.end and mark.start < phrase.end for mark in marks):
                 phrases.append(phrase)
     return sorted(phrases)

@@ -87,9 +87,9 @@ def agreement(member: Member, stage: str = Stage.ABSTRACT, pilot: Pilot | None =
     )
 
 
-def first_decisions(member: Member, stage: str, pilot: Pilot | None = None) -> independence.Decisions:
+def first_decisions(member: Member, pilot: Pilot) -> independence.Decisions:
     """The independent decisions that this member may see."""
-    return independence.decisions(_visible_votes(member, stage, pilot))
+    return independence.decisions(_visible_votes(member, Stage.ABSTRACT, pilot))
 
 
 def ratings(decisions: independence.Decisions) -> dict[int, dict[int, bool]]:
@@ -106,9 +106,9 @@ def _visible_patterns(member: Member, stage: str, pilot: Pilot | None) -> Counte
     return patterns.at_stage(member, stage).visible
 
 
-def _visible_votes(member: Member, stage: str, pilot: Pilot | None) -> QuerySet[Vote]:
+def _visible_votes(member: Member, stage: str, pilot: Pilot) -> QuerySet[Vote]:
     votes = independence.votes(member.project_id, stage)
-    return access.visible(member, votes.filter(citation__pilot=pilot) if pilot else votes)
+    return access.visible(member, votes.filter(citation__pilot=pilot))
 
 
 def _compare(first: Member, second: Member | None, table: Table) -> Comparison:

@@ -63,6 +63,10 @@ def final_decisions(citation_ids: Iterable[int]) -> dict[tuple[int, str], Vote]:
     }
 
 
+def final_decision(citation_id: int, stage: str) -> Vote | None:
+    return final_decisions([citation_id]).get((citation_id, stage))
+
+
 def newest_vote(member: Member, stage: str, citation: Citation) -> Vote | None:
     """The last thing that happened to a citation. Its id tells whether a page that shows it is out of date."""
     return access.visible(member, citation.votes.filter(stage=stage)).select_related("member").order_by("id").last()

@@ -65,7 +65,7 @@ def round_of(pilot: Pilot) -> Round:
 
 def to_discuss(member: Member, pilot: Pilot) -> list[Discussion]:
     """Where people first disagreed, settled since or not, and whatever else is unsettled."""
-    first = agreement.first_decisions(member, Stage.ABSTRACT, pilot)
+    first = agreement.first_decisions(member, pilot)
     split = [pk for pk, kept in agreement.ratings(first).items() if len(set(kept.values())) > 1]
     citations = sample(pilot).filter(Q(pk__in=split) | Q(abstract_state__in=UNSETTLED))
     cases = conflicts.cases(member, Stage.ABSTRACT, citations.select_related("reference").order_by("id"))

@@ -266,7 +266,7 @@ def _given_already(vote: Vote, ballot: Ballot) -> Vote:
 
 
 def _refuse_to_reopen(citation: Citation, ballot: Ballot) -> None:
-    final = conflicts.final_decisions([citation.pk]).get((citation.pk, ballot.stage))
+    final = conflicts.final_decision(citation.pk, ballot.stage)
     if final and final.decision != ballot.decision:
         raise UserError(
             f"{final.member} made the final decision “{final.get_decision_display()}” after you opened this page, "

@@ -61,7 +61,7 @@ def vote(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse
             return HttpResponseClientRefresh()
         cast.refresh_from_db()
         restored = library.history(member, ballot.stage).filter(citation=cast.citation_id).first()
-        final_decision = conflicts.final_decisions([cast.citation_id]).get((cast.citation_id, ballot.stage))
+        final_decision = conflicts.final_decision(cast.citation_id, ballot.stage)
         context = {"vote": restored or cast, "settled_by": final_decision, "saved": _saved(ballot)}
         return render(request, "screening/library/history_row.html", context | _for_voting(member))
     messages.success(request, f"{_saved(ballot)}.")
@@ -117,7 +117,7 @@ def _stage(member: Member, entry: library.Entry, stage: Stage) -> dict[str, obje
         "name": stage,
         "votes": votes,
         "own": next((vote for vote in reversed(votes) if vote.member_id == member.pk and not vote.ruling), None),
-        "final_decision": conflicts.final_decisions([entry.citation.pk]).get((entry.citation.pk, stage)),
+        "final_decision": conflicts.final_decision(entry.citation.pk, stage),
         "hidden": state == State.PARTIAL and not access.sees_colleagues(member, entry.citation, stage),
         "unsettled": state in UNSETTLED,
     }

@@ -32,7 +32,7 @@ def panel(request: HttpRequest, member: Member, stage: Stage, citation: Citation
         "stage": stage,
         "citation": citation,
         "own_vote": case.vote_of(member),
-        "final_decision": conflicts.final_decisions([citation.pk]).get((citation.pk, stage)),
+        "final_decision": conflicts.final_decision(citation.pk, stage),
         "documents": list(citation.documents.order_by("id")),
         "reasons": project.reasons.filter(retired=False),
         "terms": reading_page.term_pattern(project),
