@@ -55,7 +55,7 @@ def refuse_among_rows(rows: Iterator[Row | Rejection], source: SourceFile) -> It
         text = original[:_LONGEST_OPENING].replace("\r", "").lstrip("\ufeff" + margins.CHARACTERS)
         if found := _AT_START.match(text):
             raise _joined(source, _name(found), line)
-        if found := _AT_START.match(above + text):
+        if len(above) < _LONGEST_OPENING and (found := _AT_START.match(above + text)):
             raise _joined(source, _name(found), line_above)
         line_above, above = line, text
         yield row

@@ -37,7 +37,7 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
     key = model._meta.pk
     stored = _prepared_columns(_fields(model, columns), rows)
     for field in model._meta.concrete_fields:
-        filled_by_database = field.db_default is not models.NOT_PROVIDED
+        filled_by_database = field.db_default is not models.NOT_PROVIDED or (field.null and not field.has_default())
         if field not in stored and field is not key and not filled_by_database:
             stored[field] = _prepared(field, [field.get_default()]) * size
     with transaction.atomic(savepoint=False), connection.cursor() as cursor, connection.wrap_database_errors:
