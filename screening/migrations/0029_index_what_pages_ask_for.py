@@ -1,7 +1,19 @@
 """Indexes for the questions that a large review's pages ask."""
 
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+
+def index_citations_in_order(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    """Without it, PostgreSQL passes over other projects' citations to list a project's. SQLite never does."""
+    if editor.connection.vendor == "postgresql":
+        editor.execute("CREATE INDEX citations_in_order ON screening_citation (project_id, id)")
+
+
+def drop_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    editor.execute("DROP INDEX IF EXISTS citations_in_order")
 
 
 class Migration(migrations.Migration):
@@ -10,6 +22,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RunPython(index_citations_in_order, drop_index),
         migrations.AlterField(
             model_name="estimate",
             name="project",

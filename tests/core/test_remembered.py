@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from screening.models import Citation, Job, Member
 from screening.queries import lookups, per_request, pool, remembered
+from screening.queries.imports import overlap
 from screening.queries.language_model import backlog, nominations
 from screening.queries.reports import aids, figures
 from screening.queries.search import library
@@ -137,6 +138,7 @@ def test_remembered_queries_read_no_table_that_changes_unnoticed(team, rows, set
         backlog.count_waiting(team.project, team.project.briefings.get())
         nominations._count_would_keep(team.project, team.project.briefings.get())
         workload.effort(team.project)
+        overlap.databases(team.project)
         totals.count_hidden(team.lead)
         library.tally(team.lead, library.Filters(reviewer=team.ann.pk, reason=1, source=[1], counted_under=[1]))
         lookups.cited_by_includes(team.project)

@@ -1,6 +1,6 @@
 """The full-text list."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 
 from screening import access
 from screening.models import Citation, Document, Member, Note, Project, Stage, Upload
@@ -32,10 +32,18 @@ def in_tab(project: Project, name: str) -> QuerySet[Citation]:
     """The citations under one of `TABS`."""
     if name == "dormant":
         return dormant(project)
-    if name == "missing":
-        return in_tab(project, "open").exclude(has_pdf())
-    states = {"open": OPEN, "unsettled": UNSETTLED}.get(name) or [State(name)]
-    return pool.at_stage(project, Stage.FULLTEXT, *states)
+    return pool.at_stage(project, Stage.FULLTEXT).filter(_belongs_in(name))
+
+
+def tab_sizes(project: Project) -> dict[str, int]:
+    counts = {name: Count("id", filter=_belongs_in(name)) for name in TABS if name != "dormant"}
+    return pool.at_stage(project, Stage.FULLTEXT).aggregate(**counts) | {"dormant": dormant(project).count()}
+
+
+def _belongs_in(tab: str) -> Q:
+    if tab == "missing":
+        return _belongs_in("open") & ~has_pdf()
+    return Q(fulltext_state__in={"open": OPEN, "unsettled": UNSETTLED}.get(tab) or [State(tab)])
 
 
 def with_fulltext_work(project: Project) -> QuerySet[Citation]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from screening.models import Project, Source, Stage
-from screening.queries import pool
+from screening.queries import pool, remembered
 from screening.queries.imports import search_runs
 from screening.rules.consensus import State
 
@@ -23,6 +23,7 @@ class Database:
     shared: Counter[str] = field(default_factory=Counter)  # citations that each other database also found
 
 
+@remembered.until_the_review_changes
 def databases(project: Project) -> list[Database]:
     """Largest first. Imports that name the same database count as one."""
     by_name: dict[str, Database] = {}

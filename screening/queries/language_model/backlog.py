@@ -81,9 +81,8 @@ def cost_to_come(project: Project, briefing: Briefing | None) -> Cost:
     mean = counted.aggregate(input=Avg("input_tokens"), output=Avg("output_tokens"))
     if mean["input"]:
         return Cost(requests, round(requests * mean["input"]), round(requests * mean["output"]))
-    sample = Reference.objects.filter(
-        citation__in=list(left.order_by("shuffle").values_list("id", flat=True)[:_SAMPLE])
-    )
+    at_random = left.order_by("-abstract_state", "-shuffle")  # the unread first, as an index has them
+    sample = Reference.objects.filter(citation__in=list(at_random.values_list("id", flat=True)[:_SAMPLE]))
     length = sample.aggregate(mean=Avg(Length("title") + Least(Length("abstract"), LONGEST_ABSTRACT), default=0))
     prompt = answers.prompt_of(project)
     return Cost(

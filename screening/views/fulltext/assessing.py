@@ -29,7 +29,7 @@ STAGE = Stage.FULLTEXT
 def reports(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     companions.request_search(project)
-    sizes = {name: fulltext_list.in_tab(project, name).count() for name in fulltext_list.TABS}
+    sizes = fulltext_list.tab_sizes(project)
     first_with_reports = next((name for name, size in sizes.items() if size), "open")
     show = chosen(request, "show", sizes, first_with_reports)
     offered = [name for name, size in sizes.items() if size or name == show or name not in fulltext_list.SELDOM_USED]
