@@ -32,7 +32,8 @@ class Few(Subquery):
     """
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
-        return self.as_sql(compiler, connection, template="(SELECT unnest(ARRAY(%(subquery)s)))")
+        query, parameters = self.as_sql(compiler, connection)
+        return f"(SELECT unnest(ARRAY{query}))", parameters
 
 
 def listed(ids: Collection[int]) -> RawSQL:

@@ -42,7 +42,7 @@ def tab_sizes(project: Project) -> dict[str, int]:
 
 def _belongs_in(tab: str) -> Q:
     if tab == "missing":
-        return _belongs_in("open") & ~has_pdf()
+        return _belongs_in("open") & ~Q(has_pdf())
     return Q(fulltext_state__in={"open": OPEN, "unsettled": UNSETTLED}.get(tab) or [State(tab)])
 
 

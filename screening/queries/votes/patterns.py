@@ -4,11 +4,12 @@ Nearly every citation has one or two votes that never changed, and the database 
 `independence.decisions` one by one.
 """
 
+import sys
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Case, Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 
 from screening import access
 from screening.models import Member, Source, Vote
@@ -20,6 +21,13 @@ from screening.rules.consensus import Decision
 
 _DECISIONS = [None, *(decision.value for decision in Decision)]
 _ADVISED = Q(independent=True, saw_model_answer=True)
+_UNUSUAL = -1  # in place of a voter's number
+_GROUPS = f"""
+    SELECT visible = 1, one, other, CASE WHEN size > 2 OR one = {_UNUSUAL} THEN voted_on END, count(*) FROM (
+        SELECT voted_on, min(voter) AS one, max(voter) AS other, min(visible) AS visible, count(*) AS size
+        FROM ({{votes}}) AS votes GROUP BY voted_on
+    ) AS citations GROUP BY 1, 2, 3, 4
+"""
 
 
 class Voter(NamedTuple):
@@ -53,7 +61,7 @@ def count(member: Member, history: QuerySet[Vote]) -> Patterns:
     for is_visible, one, other, citation, size in _groups(member, history):
         if citation:
             unusual[is_visible].append(citation)
-        elif one:  # otherwise its votes were all withdrawn
+        else:
             patterns[is_visible][tuple(map(_from_number, sorted({one, other})))] += size
     for is_visible, citations in unusual.items():
         patterns[is_visible].update(one_by_one(history.filter(citation__in=id_lists.listed(citations))))
@@ -76,34 +84,27 @@ def one_by_one(history: QuerySet[Vote]) -> Counter[Pattern]:
 
 def _groups(member: Member, history: QuerySet[Vote]) -> list[tuple[bool, int, int, int | None, int]]:
     """Citations alike in whether they are visible and in their two voters, and how many. Unusual ones stand alone."""
-    has_a_past = Q(is_current=False) | Q(undo=True) | ~Q(origin=F("citation"))
-    voter = _as_number(member.project_id)
-    # Grouped by the bare column, PostgreSQL would walk its index through every project's votes.
-    by_citation = history.values(voted_on=F("citation_id") + 0).annotate(
-        one=Min(voter, filter=COUNTED),
-        other=Max(voter, filter=COUNTED),
-        size=Count("*"),
-        visible=Count("id", filter=access.may_see(member, Vote)),
-        with_a_past=Count("id", filter=has_a_past),
+    has_a_past = ~COUNTED | Q(undo=True) | ~Q(origin=F("citation"))
+    votes = history.values(
+        # Grouped by the bare column, PostgreSQL would walk its index through every project's votes.
+        voted_on=F("citation_id") + 0,
+        voter=Case(When(has_a_past, then=_UNUSUAL), default=_as_number(member.project_id)),
+        visible=Case(When(access.may_see(member, Vote), then=1), default=0) if member.is_blind else Value(1),
     )
-    # Django cannot group the rows of a query that is itself grouped.
-    query, parameters = by_citation.query.sql_with_params()
+    # Django cannot group the rows of a subquery. With a limit, the database works out each row's values only once.
+    query, parameters = votes[: sys.maxsize].query.sql_with_params()
     with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT visible = size, one, other, CASE WHEN size > 2 OR with_a_past > 0 THEN voted_on END, count(*)"
-            f" FROM ({query}) AS citations GROUP BY 1, 2, 3, 4",
-            parameters,
-        )
+        cursor.execute(_GROUPS.format(votes=query), parameters)
         return cursor.fetchall()
 
 
 def _as_number(project_id: int) -> Any:
     """A vote's `Voter` as one number, so that a citation's two voters are the least and the greatest."""
-    decisions = [When(independent=True, decision=each, then=place) for place, each in enumerate(_DECISIONS) if each]
+    decisions = [When(decision=each, then=place) for place, each in enumerate(_DECISIONS) if each]
     # The first test settles it for any vote that was cast here, without a look at its citation.
     imported = Q(at__in=Source.objects.filter(project=project_id).values("created_at"))
     imported &= Q(Exists(Vote.objects.filter(BROUGHT_ALONG, pk=OuterRef("pk"))))
-    number = F("member_id") * len(_DECISIONS) + Case(*decisions, default=0)
+    number = F("member_id") * len(_DECISIONS) + Case(When(independent=False, then=0), *decisions)
     number = number * 2 + Case(When(imported, then=1), default=0)
     return number * 2 + Case(When(_ADVISED, then=1), default=0)
 
