@@ -8,15 +8,22 @@ from django.http import HttpResponse
 from django.test import Client
 
 from screening.services.core import outside_services, site_settings
+from sentences import tagger
+from sentences.tagger import tag as shipped_tag
 from tests import factories
 from tests.markup import unwrapped
 from tests.mock_eutils import MockEutils
 from tests.mock_openalex import KEY, MockOpenAlex
-from tests.server import Server
+from tests.mock_tagger import invented_tag
+from tests.server import QUICK, Server
 
 ROOT = Path(__file__).resolve().parents[1]
 
 gc.set_threshold(50_000)  # at Python's default, collecting garbage takes an eighth of the suite's time
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or the full collection that follows each import would walk through every library
 
 
 @pytest.hookimpl(wrapper=True)
@@ -51,10 +58,16 @@ def shared():
 
 
 @pytest.fixture
-def team(db, settings, tmp_path):
+def team(db, settings, tmp_path, monkeypatch):
     """An empty project with the fixed cast: `team.lead`, `.ann`, `.bo` (reviewers) and `.observer`, all members."""
     settings.MEDIA_ROOT = tmp_path / "files"
+    monkeypatch.setattr(tagger, "tag", invented_tag)  # every include is tagged, and the shipped tagger is slow
     return factories.team()
+
+
+@pytest.fixture
+def shipped_tagger(team, monkeypatch):
+    monkeypatch.setattr(tagger, "tag", shipped_tag)
 
 
 @pytest.fixture
@@ -90,7 +103,7 @@ def ncbi(settings):
 @pytest.fixture(scope="session")
 def migrated(tmp_path_factory):
     """A site with empty tables for servers to copy, since the migrations take most of a first start."""
-    site = Server(tmp_path_factory.mktemp("migrated") / "data")
+    site = Server(tmp_path_factory.mktemp("migrated") / "data", **QUICK)
     site.run("prepare")
     yield site
     site.drop_database()
@@ -99,7 +112,7 @@ def migrated(tmp_path_factory):
 @pytest.fixture
 def server(tmp_path, migrated):
     """Real `siftwell serve` processes on an empty database."""
-    with Server(tmp_path / "data", copy_of=migrated) as running:
+    with Server(tmp_path / "data", copy_of=migrated, **QUICK) as running:
         yield running
 
 

@@ -18,6 +18,8 @@ from tests.factories import PASSWORD
 
 # No client can open these, so a test or a script that forgets its mock reaches nobody.
 NO_OUTSIDE_SERVICES = dict.fromkeys(["SIFTWELL_PUBMED_URL", "SIFTWELL_OPENALEX_URL"], "nowhere://use-a-mock/")
+# Without this, a server has the product's own settings.
+QUICK = {"DJANGO_SETTINGS_MODULE": "tests.server_settings"}
 
 
 def free_port():

@@ -36,9 +36,9 @@ from tests.extraction import world as extraction
 from tests.factories import vote, work
 from tests.language_model import world as language_model
 from tests.living import world as living
+from tests.mock_tagger import ABSTRACT, invented_tag
 from tests.pdfs import pdf
 from tests.routes import rolled_back
-from tests.sentences.conftest import ABSTRACT, invented_tag
 from tests.suggestions import world as suggestions
 
 # Whatever a person can type starts with this, which is markup in a page and a formula in a spreadsheet.

@@ -12,7 +12,7 @@ from screening.services.projects import project_setup
 from sentences import tagger
 from tests import world
 from tests.calls import CALLS
-from tests.sentences.conftest import invented_tag
+from tests.mock_tagger import invented_tag
 
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 AUDIT = """async (rules) => (await axe.run({runOnly: rules, iframes: false, resultTypes: ["violations"]})).violations

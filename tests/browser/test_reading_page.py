@@ -6,13 +6,13 @@ from playwright.sync_api import expect
 
 from tests.browser.people import Person
 from tests.factories import PASSWORD, export_file
-from tests.server import Server, imported, wait_for
+from tests.server import QUICK, Server, imported, wait_for
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, migrated):
     folder = tmp_path_factory.mktemp("site")
-    with Server(folder / "data", copy_of=migrated) as server:
+    with Server(folder / "data", copy_of=migrated, **QUICK) as server:
         server.lead_api = server.api(server.sign_up("lead"))
         server.file = export_file(folder / "invented.ris", 30)
         yield server

@@ -3,7 +3,6 @@
 import html
 import json
 import re
-from unittest import mock
 
 import pytest
 from django.db import connection
@@ -12,14 +11,13 @@ from django.urls import reverse
 
 from accounts import tokens
 from screening.errors import UserError
-from sentences import tagger
 from sentences.queries import studies
 from sentences.services import correcting
 from sentences.services.extraction import assignment, forms, sheets
 from tests import factories
 from tests.extraction import helpers
 from tests.extraction.helpers import NOT_REPORTED, as_answers, fill, settle, trial
-from tests.sentences.conftest import ABSTRACT, invented_tag
+from tests.mock_tagger import ABSTRACT
 
 
 def sent(typed):
@@ -40,8 +38,7 @@ def redrawn(state):
 def tagged(team):
     """A study whose abstract has a design, a size, a population, two arms and an outcome."""
     [row] = helpers.include(team, [factories.record(1, abstract=ABSTRACT)])
-    with mock.patch.object(tagger, "tag", invented_tag):
-        factories.work()
+    factories.work()
     return row
 
 

@@ -8,6 +8,7 @@ import pytest
 from tests.factories import export_file
 from tests.faults.machinery import Disk, Postgres, Redis
 from tests.faults.review import LARGE, SMALL, Review, Site
+from tests.server import QUICK
 
 ONLY_ON = {"disk": "embedded", "postgres": "team", "redis": "team"}
 
@@ -36,7 +37,7 @@ def stack(request, tmp_path_factory):
         else:
             parts = {"postgres": running.enter_context(Postgres()), "redis": running.enter_context(Redis())}
             urls = {"DATABASE_URL": parts["postgres"].url, "REDIS_URL": parts["redis"].url}
-        site = running.enter_context(Site(folder / "data", **urls))
+        site = running.enter_context(Site(folder / "data", **urls, **QUICK))
         site.admin = site.sign_up("lead")
         site.api_client = site.api(site.admin)
         [site.user_id] = site.column("SELECT id FROM accounts_user")

@@ -63,7 +63,7 @@ def test_each_paper_says_that_it_is_invented_and_holds_the_words_that_are_quoted
             assert words in text
 
 
-def test_the_finished_demo_reaches_a_frozen_version_even_if_its_job_fails_on_the_way(team, as_):
+def test_the_finished_demo_reaches_a_frozen_version_even_if_its_job_fails_on_the_way(team, shipped_tagger, as_):
     as_(team.ann).post(reverse("demo"), {"finished": ""})
     project = Member.objects.get(project__is_demo=True, role="lead").project
     with pytest.MonkeyPatch.context() as patch:

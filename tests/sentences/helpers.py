@@ -7,7 +7,7 @@ from sentences.queries import studies, tags
 from sentences.rules.cell_editing import Typed
 from sentences.services import correcting, tagging
 from tests import factories
-from tests.sentences.conftest import ABSTRACT
+from tests.mock_tagger import ABSTRACT
 
 
 def cell(citation, column):

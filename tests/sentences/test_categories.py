@@ -14,7 +14,7 @@ DRUGS = ["aspirin 75 mg", "acetylsalicylic acid", "oral acetylsalicylic acid", "
 
 
 @pytest.fixture
-def trials(team, store, invented_tagger):
+def trials(team, store):
     citations = store(*[""] * len(DRUGS))
     work()
     for citation, drug in zip(citations, DRUGS, strict=True):

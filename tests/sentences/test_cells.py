@@ -17,15 +17,15 @@ from sentences.services import categories, correcting
 from sentences.tagger import Entry, Summary
 from tests.calls.base import FIRST_ARCHIVE
 from tests.factories import work
+from tests.mock_tagger import ABSTRACT, invented_tag
 from tests.projects.whole_review import take_in
-from tests.sentences.conftest import ABSTRACT, invented_tag
 from tests.sentences.helpers import cell, confirm_all, listed, map_counts, mark, merge, retag, sentence, type_in
 
 TRIAL = "Formerly a betablocker was usual. Adults had budesonide or placebo. Oral budesonide eased wheeze."
 
 
 @pytest.fixture
-def trial(store, invented_tagger):
+def trial(store):
     [citation] = store(TRIAL, title="Budesonide in adults")
     work()
     return citation

@@ -12,7 +12,7 @@ from sentences.rules.corrections import Part
 from sentences.services import correcting, tagging
 from sentences.tagger import Sentence, Tagged
 from tests import factories
-from tests.sentences.conftest import ABSTRACT
+from tests.mock_tagger import ABSTRACT
 from tests.sentences.helpers import cell, confirm_all, label, mark, merge, retag, sentence, span
 
 

@@ -15,12 +15,12 @@ from sentences.queries import tags
 from sentences.rules.corrections import Part
 from sentences.services import correcting
 from tests.factories import vote, work
-from tests.sentences.conftest import ABSTRACT
+from tests.mock_tagger import ABSTRACT
 from tests.sentences.helpers import confirm_all, listed, map_counts
 
 
 @pytest.fixture
-def three(store, invented_tagger):
+def three(store):
     citations = store(
         ABSTRACT,
         "It is rare in kids. We saw 9 adults with asthma. They had Beta-blockers. Haemoglobin rose.",
@@ -159,7 +159,7 @@ def test_not_reported_is_said_in_every_export_and_nothing_found_stays_empty(team
     assert line.cells[2].text == line.cells[6].text == "Not reported"
 
 
-def test_a_study_without_an_abstract_is_found_by_its_title_or_else_counted(store, invented_tagger, get):
+def test_a_study_without_an_abstract_is_found_by_its_title_or_else_counted(store, get):
     [titled] = store("", title="Budesonide for wheeze")
     [bare] = store("", title="A letter")
     work()
@@ -176,7 +176,7 @@ def test_a_study_without_an_abstract_is_found_by_its_title_or_else_counted(store
     assert listed(get(missing="map")) == [bare.pk]
 
 
-def test_namesakes_keep_their_letters_under_any_filter(team, store, invented_tagger, get):
+def test_namesakes_keep_their_letters_under_any_filter(team, store, get):
     store(ABSTRACT, authors=["Diener, Hans"], year=2002)
     store("We saw adults.", authors=["Diener HC"], year=2002)
     work()
@@ -192,7 +192,7 @@ def test_hidden_authors_stay_hidden(team, study, get):
         assert b"Author0" not in response.getvalue()
 
 
-def test_an_abstract_stays_text(store, invented_tagger, get):
+def test_an_abstract_stays_text(store, get):
     [citation] = store("<img src=x> children.", title="<img src=x>")
     work()
     for response in (get(), get("study", citation.pk)):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from sentences.queries import tags
 from sentences.services import tagging
 from tests.factories import work
-from tests.sentences.conftest import ABSTRACT
+from tests.mock_tagger import ABSTRACT
 from tests.sentences.helpers import cell, type_in
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -27,7 +27,7 @@ def visit(team, as_, browser, live_server):
     context.close()
 
 
-def test_highlights_are_fetched_only_when_wanted_and_folded_text_comes_back(team, store, invented_tagger, visit):
+def test_highlights_are_fetched_only_when_wanted_and_folded_text_comes_back(team, store, visit):
     store(ABSTRACT, include=False)
     tagging.start_ahead(team.lead)
     work()

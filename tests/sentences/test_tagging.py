@@ -12,7 +12,7 @@ from sentences.models import Prediction
 from sentences.queries import backlog, tags
 from sentences.services import tagging
 from tests.factories import vote, work
-from tests.sentences.conftest import ABSTRACT, invented_tag
+from tests.mock_tagger import ABSTRACT, invented_tag
 from tests.sentences.helpers import cell
 
 
@@ -29,7 +29,7 @@ def highlights(client, citation):
     return client.get(reverse("highlights", args=[citation.project_id, citation.pk])).json()
 
 
-def test_only_an_included_citation_is_tagged(team, store, invented_tagger):
+def test_only_an_included_citation_is_tagged(team, store):
     kept, dropped, _ = store(ABSTRACT, ABSTRACT, ABSTRACT, include=False)
     vote(team.ann, kept, "include")
     vote(team.ann, dropped, "exclude")
@@ -107,7 +107,7 @@ def test_tagging_ahead_starts_with_the_ranking_and_can_be_cancelled(team, store,
     assert backlog.coverage(team.project) == (8, 8)
 
 
-def test_a_long_job_gives_its_worker_back_and_goes_on_later(team, store, invented_tagger, monkeypatch):
+def test_a_long_job_gives_its_worker_back_and_goes_on_later(team, store, monkeypatch):
     store(*[ABSTRACT] * 3, include=False)
     monkeypatch.setattr(tagging, "CHUNK", 2)
     monkeypatch.setattr(tagging, "TURN_SECONDS", -1)
@@ -119,7 +119,7 @@ def test_a_long_job_gives_its_worker_back_and_goes_on_later(team, store, invente
     assert len(tagged()) == 3
 
 
-def test_a_pasted_abstract_counts_as_untagged_until_it_has_been_tagged_by_itself(team, store, invented_tagger):
+def test_a_pasted_abstract_counts_as_untagged_until_it_has_been_tagged_by_itself(team, store):
     pasted, _ = store("", ABSTRACT, include=False)
     tagging.start_ahead(team.lead)
     work()
@@ -135,7 +135,7 @@ def test_only_a_lead_tags_ahead(team):
         tagging.start_ahead(team.ann)
 
 
-def test_highlights_give_phrases_by_code_point_and_mark_key_sentences(team, store, invented_tagger, as_):
+def test_highlights_give_phrases_by_code_point_and_mark_key_sentences(team, store, as_):
     [citation] = store(ABSTRACT, include=False)
     assignment.assign(team.ann)
     assert not highlights(as_(team.ann), citation)["tagged"]
@@ -148,7 +148,7 @@ def test_highlights_give_phrases_by_code_point_and_mark_key_sentences(team, stor
     assert not highlights(as_(team.bo), citation)["tagged"]  # not assigned to Bo, so no way to probe the ranking
 
 
-def test_tags_do_not_give_away_the_vote_that_remains_after_an_undo(team, store, invented_tagger, as_):
+def test_tags_do_not_give_away_the_vote_that_remains_after_an_undo(team, store, as_):
     team.project.abstract_reviewers = 2
     team.project.save()
     citations = store(ABSTRACT, ABSTRACT, include=False)
@@ -171,7 +171,7 @@ def test_tags_do_not_give_away_the_vote_that_remains_after_an_undo(team, store, 
     assert highlights(bo, citations[0]) == highlights(bo, citations[1])
 
 
-def test_the_shipped_tagger_explains_abstracts_that_it_cannot_read(team, store, as_):
+def test_the_shipped_tagger_explains_abstracts_that_it_cannot_read(team, store, shipped_tagger, as_):
     spanish = "Se estudiaron cuarenta pacientes con asma durante dos años. Los resultados muestran una gran mejoría."
     plain, empty, foreign, long = store(ABSTRACT, "", spanish, "Wheeze was rare. " * 450)
     work()
