@@ -13,12 +13,12 @@ run: .venv/installed
 	$(BIN)/siftwell serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 # Trains a tiny tagger from start to finish. It stands apart because it needs PyTorch.
 test-training: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[train]'
-	$(BIN)/pytest tests/tagger/with_torch.py $(ARGS)
+	$(BIN)/python -m pytest tests/tagger/with_torch.py $(ARGS)
 
 lint: export SIFTWELL_DATA_DIR := .venv/lint-data
 lint: .venv/installed-dev

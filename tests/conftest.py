@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.http import HttpResponse
 from django.test import Client
+from xdist.scheduler import LoadFileScheduling
 
 from screening.services.core import outside_services, site_settings
 from sentences import tagger
@@ -20,6 +21,18 @@ from tests.server import QUICK, Server
 ROOT = Path(__file__).resolve().parents[1]
 
 gc.set_threshold(50_000)  # at Python's default, collecting garbage takes an eighth of the suite's time
+
+
+class ByFile(LoadFileScheduling):
+    """A file's tests go to one worker, which builds their shared fixtures once. So do all the tests of faults."""
+
+    def _split_scope(self, nodeid):
+        return "faults" if nodeid.startswith("tests/faults/") else super()._split_scope(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    config.option.loadscopereorder = False  # it would leave the files with a few long tests to the end
+    return ByFile(config, log)
 
 
 def pytest_collection_finish():

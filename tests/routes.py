@@ -11,6 +11,7 @@ from string import Formatter
 from urllib.parse import urlencode
 from zipfile import ZipFile
 
+import time_machine
 from django.contrib.messages import get_messages
 from django.core.cache import caches
 from django.db import connection, transaction
@@ -124,7 +125,8 @@ class Visitor:
         written = set()
 
         def watch(execute, sql, *rest):
-            written.update(_WRITE.findall(sql)[:1])
+            if not sql.startswith("SELECT"):
+                written.update(_WRITE.findall(sql)[:1])
             return execute(sql, *rest)
 
         with rolled_back():
@@ -157,8 +159,8 @@ def rolled_back():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
-    # On a stopped clock, another history could reach the same stamp.
-    caches[remembered.CACHE].clear()
+    if time_machine.escape_hatch.is_travelling():  # on a stopped clock, another history could reach the same stamp
+        caches[remembered.CACHE].clear()
 
 
 @cache

@@ -17,6 +17,7 @@ from tests.unlogged import STARTING_AN_IMPORT, logged_tables
 
 pytestmark = pytest.mark.django_db
 
+IN_THE_TEAM = ("observer", "reviewer", "adjudicator", "lead")
 NOWHERE = 987_654_321
 IN_A_PROJECT = [call for call in CALLS if "project_id" in call.arguments and call.name != "recover_project"]
 # Allowed, but with nothing to change in the world as it is.
@@ -54,13 +55,18 @@ def misses_the_log(call, answer):
     return needs_a_line and "screening_event" not in answer.changed
 
 
+def forbidden_links(page, role):
+    offered = {f"GET {resolve(path).view_name}" for path in re.findall(r'href="(/(?!static)[^"?#]*)', page)}
+    return sorted(key for key in offered if key in MATRIX and MATRIX[key][role] == 403)
+
+
 def test_every_route_is_in_the_matrix_and_has_a_call():
     assert {key.split()[1] for key in MATRIX} == set(parameters())
     assert set(MATRIX) == set(FIRST)
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_each_role_can_do_what_the_matrix_says_and_no_more(world, role):
+def test_each_role_can_do_what_the_matrix_says_and_is_neither_allowed_nor_offered_more(world, role):
     faults = []
     for key, call in FIRST.items():
         expected = MATRIX[key][role]
@@ -75,21 +81,9 @@ def test_each_role_can_do_what_the_matrix_says_and_no_more(world, role):
             faults.append(f"{call} did nothing, so its refusals prove nothing: {answer.messages}")
         elif misses_the_log(call, answer):
             faults.append(f"{call} changed {answer.changed} without a line in the audit log")
+        if expected == OK and call.method == "GET" and not call.is_api and role in IN_THE_TEAM:
+            faults += [f"{call.name} offers a link to {key}" for key in forbidden_links(answer.text, role)]
     assert not faults, "\n".join(faults)
-
-
-@pytest.mark.parametrize("role", ["observer", "reviewer", "adjudicator", "lead"])
-def test_no_page_offers_a_link_that_its_reader_may_not_follow(world, role):
-    faults = set()
-    for key, call in FIRST.items():
-        if call.method != "GET" or call.is_api or MATRIX[key][role] != OK:
-            continue
-        page = world.visitors[role].send(call, world.ids).text
-        for path in re.findall(r'href="(/(?!static)[^"?#]*)', page):
-            offered = f"GET {resolve(path).view_name}"
-            if offered in MATRIX and MATRIX[offered][role] == 403:
-                faults.add(f"{call.name} offers {offered}")
-    assert not faults, "\n".join(sorted(faults))
 
 
 def test_a_method_that_the_matrix_does_not_list_changes_nothing(world):

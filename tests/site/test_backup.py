@@ -23,6 +23,7 @@ from screening.services.site import backup
 from tests import factories
 from tests.projects import whole_review as review
 from tests.projects.whole_review import rewritten, take_in
+from tests.server import QUICK
 
 FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "first_release"
 committed = pytest.mark.django_db(transaction=True)
@@ -31,7 +32,7 @@ committed = pytest.mark.django_db(transaction=True)
 def siftwell(*arguments, data_dir):
     """On the embedded database, whichever the suite runs on."""
     environment = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-    environment |= {"DJANGO_SETTINGS_MODULE": "screening.config.settings", "SIFTWELL_DATA_DIR": str(data_dir)}
+    environment |= QUICK | {"SIFTWELL_DATA_DIR": str(data_dir)}
     command = [sys.executable, "-m", "siftwell", *map(str, arguments)]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     return done.stdout + done.stderr

@@ -5,6 +5,8 @@ import re
 from difflib import ndiff
 from pprint import pformat
 
+from django.db import connection
+
 from screening.api.citations import present
 from screening.models import Citation, Source, Stage
 from screening.queries import pool
@@ -112,6 +114,10 @@ def unfinished_answers_shown_to(member):
             if not work.all_finished:
                 shown += [sheet for sheet in work.visible_to(member) if sheet.member_id != member.pk]
     return shown
+
+
+def all_rows():
+    return {table: rows_of(table) for table in connection.introspection.django_table_names()}
 
 
 def logged_rows():

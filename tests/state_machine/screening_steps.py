@@ -64,6 +64,7 @@ class Screening(RuleBasedStateMachine):
         self.lead = self.team.lead
         self.project = self.team.project
         self.stamped = {}  # by stamp, the rows that a remembered query could have read under it
+        self.last_copied = None  # every row of the site, when an archive was last checked
         self.reason = self.project.reasons.first().pk
 
     def teardown(self):
@@ -270,6 +271,10 @@ class Screening(RuleBasedStateMachine):
 
     @invariant()
     def an_archive_is_an_exact_copy(self):
+        rows = observations.all_rows()
+        if rows == self.last_copied:  # the step was refused, or found nothing to do
+            return
+        self.last_copied = rows
         with rolled_back():
             copy = observations.copy_through_an_archive(self.project)
             check_alike(observations.review_and_methods(self.lead), observations.review_and_methods(copy))
