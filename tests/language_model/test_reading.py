@@ -225,6 +225,15 @@ def test_a_citation_that_always_fails_is_skipped_with_its_cause(review, model, r
     assert len(scores(review)) == 6
 
 
+def test_the_count_of_what_is_left_leaves_out_the_answered_the_skipped_and_duplicates(review, model):
+    factories.citations(review.project, [factories.record(9, title="", abstract="")])
+    read_all(review, model)
+    first, second, _ = factories.citations(review.project, [factories.record(number) for number in (70, 71, 72)])
+    merging.merge(review.lead, first.pk, second.pk)
+    briefing = answers.current_briefing(review.project)
+    assert backlog.count_waiting(review.project, briefing) == backlog.waiting(review.project, briefing).count() == 2
+
+
 def test_a_citation_with_no_text_is_not_sent_until_it_has_some(review, model):
     [empty] = factories.citations(review.project, [factories.record(9, title="", abstract="")])
     read_all(review, model)
