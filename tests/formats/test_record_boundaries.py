@@ -118,6 +118,56 @@ def test_joining_two_formats_never_loses_a_record_without_a_word(first, second):
     assert outcome in ([TITLE, TITLE], "This file joins two formats")
 
 
+SUMMARY = "1: Berg A, Li W. An invented trial. Inv J. 2019\nMar;12(3):45-67. PMID: 31234567.\n"
+UNTAGGED = {"pubmed summary": SUMMARY, "pmids": "31234567\n31234568\n31234569\n"} | {
+    name: text for name, text in EXPORTS.items() if name.endswith((" text", " medlars", " abstract"))
+}
+
+
+@pytest.mark.parametrize("untagged", UNTAGGED)
+@pytest.mark.parametrize("tagged", JOINABLE)
+def test_pubmed_text_labelled_text_and_pmids_are_not_lost_below_another_format(tagged, untagged):
+    with pytest.raises(FormatError, match="joins two formats"):
+        read(EXPORTS[tagged] + "\n\n" + UNTAGGED[untagged])
+
+
+@pytest.mark.parametrize("untagged", UNTAGGED)
+def test_nor_are_they_lost_above_one(untagged):
+    with pytest.raises(FormatError, match="joins two formats"):
+        read(UNTAGGED[untagged] + "\n" + EXPORTS["ris"])
+
+
+@pytest.mark.parametrize("line_break", ["\n", ""])
+@pytest.mark.parametrize("below", ["pubmed xml", "endnote xml", "ebsco xml"])
+@pytest.mark.parametrize("above", ["ris", "medline", "wos", "enw", "refworks", "ovid text", "pubmed abstract"])
+def test_xml_needs_no_blank_line_to_be_noticed(above, below, line_break):
+    with pytest.raises(FormatError, match="joins two formats"):
+        read(EXPORTS[above].rstrip() + line_break + EXPORTS[below])
+
+
+@pytest.mark.parametrize("after", ["", ris()])
+@pytest.mark.parametrize("below", ["medline", "cochrane bibtex", "cochrane csv"])
+def test_another_format_does_not_vanish_into_a_record_that_was_never_closed(below, after):
+    unclosed = ris().replace("ER  - \n", "")
+    with pytest.raises(FormatError, match="joins two formats: RIS, and from line 4 "):
+        read(f"{unclosed}\n{EXPORTS[below]}\n{after}")
+
+
+def test_a_pubmed_file_is_read_below_the_lines_that_ovid_leaves_after_a_record():
+    ovid = ris() + "NL  - Inv J\n\nLink to the Ovid Full Text or citation: https://example.org/1\n\n"
+    assert [record.pmid for record in read(ovid + EXPORTS["medline"] + "\n" + EXPORTS["medline"])] == ["", PMID, PMID]
+
+
+def test_a_table_whose_first_header_opens_like_a_tag_is_noticed():
+    with pytest.raises(FormatError, match="a table"):
+        read(ris() + "NCT Number,Study Title,Brief Summary,Start Date\nNCT00000001,Iron,Invented.,2020\n")
+
+
+def test_an_abstract_may_end_with_numbered_references():
+    references = "\n\n1. Inv J. 2018;11:1-5.\n\n2. Berg A. Zinc. Inv J. 2017;10:6-9. PMID: 31234567.\n"
+    assert one(f"%0 Journal Article\n%T Zinc\n%X It helped.{references}%D 2019\n").year == 2019
+
+
 def test_the_refusal_of_joined_formats_names_the_file_both_formats_and_the_line():
     with pytest.raises(FormatError, match=r"all\.txt: This file joins two formats: RIS, and from line 5 BibTeX"):
         read(zipped({"all.txt": ris() + "\n@article{a,\n title = {Iron}\n}\n"}))

@@ -13,34 +13,56 @@ from screening.formats.readers.tables.table_rows import Row
 from screening.formats.record import FormatError, Rejection
 
 # How a record opens, in enough detail that no abstract does the same.
+_COCHRANE_TEXT = r"Record #\d+ of \d+ *\nID: "
+_OVID_TEXT = r"<\d{1,7}(?:\. ?)?> *\n(?:(?:VN|UI)  - |[A-Z][a-z][\w ]{1,40}\n +\S)"
+_EMBASE_TEXT = r"RECORD \d{1,7}\s{1,5}TITLE *\n"
+_PROQUEST_TEXT = r"_{20,200} *\n(?:.*+\n){1,100}?Publication title: "
+_PUBMED_SUMMARY = r"\d{1,7}: (?:.++\n){0,20}?.{0,2000}?\bPMID:\s\d"
+_PUBMED_ABSTRACT = r"\d{1,7}\. [^.\n]{2,100}\. (?:19|20)\d\d(?:.*+\n){4,200}?PMID: \d"
 _OPENINGS = {
     "RIS": r"(?:\d{1,7}\. *\n)?TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - ",  # Ovid numbers its records
     "PubMed format": r"(?:PMID- \d+|OWN - ERIC) *\n[A-Z]{2,4} *- ",
-    "BibTeX": r"@[a-zA-Z]{2,20} ?\{[^\n=]{0,200},\s*[\w-]{1,40} *=",
+    "BibTeX": r"(?:Record #\d+ of \d+ *\n)?@[a-zA-Z]{2,20} ?\{[^\n=]{0,200},\s*[\w-]{1,40} *=",
     "Web of Science text": r"(?:FN [^\n]{1,80}\nVR 1\.0\n)?PT [A-Z]\n[A-Z]{2} ",
     "EndNote tagged text": r"%0 [^\n]{1,60}\n%",
     "RefWorks tagged text": r"RT +[A-Z][A-Za-z ,/()]{1,60}\n[A-Z][A-Z\d] ",
     "PubMed XML": r"(?:<[?!][^<>]{1,200}>\s*){0,2}<PubmedArticleSet>",
     "EndNote XML": r"(?:<\?[^<>]{1,200}>\s*)?<xml>\s*<records>",
+    "Labelled text": f"{_COCHRANE_TEXT}|{_OVID_TEXT}|{_EMBASE_TEXT}|{_PROQUEST_TEXT}",
+    "NoteExpress text": r"\{Reference Type\} ?:",
+    "PubMed text": f"{_PUBMED_SUMMARY}|{_PUBMED_ABSTRACT}",
+    "PMID list": r"(?:\d{7,8} *\n){2}\d{7,8}\b",
+}
+# These count anywhere, since a file need not end with a blank line, or even with a line break.
+_SURE_MARKS = {
+    "RIS": re.compile(r"TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - "),
+    "PubMed format": re.compile(r"PMID- \d+ *\nOWN - "),
+    "PubMed XML": re.compile(r"<PubmedArticleSet>"),
+    "EndNote XML": re.compile(r"<xml>\s*<records>"),
+    "EBSCO XML": re.compile(r"<rec resultID="),
+    "ICTRP XML": re.compile(r"<Trials_downloaded_from_ICTRP\b"),
 }
 _OPENING = "|".join(f"({opening})" for opening in _OPENINGS.values())
 _AT_START = re.compile(_OPENING)
 # Only at the start or after a blank line, since the notes of a record may quote it in another format.
 _AFTER_BLANK_LINE = re.compile(f"\n\n\ufeff?(?:{_OPENING})")
 # A line that is neither tagged nor wrapped, with a separator that no space follows, as one would in a sentence.
-_LIKE_A_HEADER = re.compile(r"\n(?![ %{<]|[A-Z][A-Z\d]{1,3}[ :-]).{1,80}?([,;\t|])[^\s\d]")
+_LIKE_A_HEADER = re.compile(r"\n(?![ %{<]|[A-Z][A-Z\d] |[A-Z][A-Z\d]{1,3} ?[:-]).{1,80}?([,;\t|])[^\s\d]")
 _LONGEST_ROWS = 100_000  # characters in a header and its first row
 _LONGEST_OPENING = 500  # characters
 
 
 def refuse(text: str, line: int, source: SourceFile, also_read: str = "") -> None:
     """`text` starts on `line`, and is what the file's reader passes over or cannot be sure of."""
-    if text.isspace():
+    if not text or text.isspace():
         return
     text = "\n\n" + margins.removed(text.removeprefix("\n"))
     for found in _AFTER_BLANK_LINE.finditer(text):
         if _name(found) not in (source.format, also_read):
             raise _joined(source, _name(found), line + text.count("\n", 0, found.start()))
+    for name, mark in _SURE_MARKS.items():
+        if name not in (source.format, also_read) and (marked := mark.search(text)):
+            raise _joined(source, name, line + text.count("\n", 2, marked.start()))
     for found in _LIKE_A_HEADER.finditer(text):
         start = found.start() + 1
         if _opens_table(text[start : start + _LONGEST_ROWS], delimiter=found[1]):

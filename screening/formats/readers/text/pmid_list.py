@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from screening.formats import identifiers
+from screening.formats.readers import other_formats
 from screening.formats.readers.source_file import SourceFile
 from screening.formats.record import Record, Rejection
 
@@ -42,6 +43,7 @@ def read(source: SourceFile) -> Iterator[Record | Rejection]:
         words = _words(line)
         # The numbers in a heading such as "Search of 12 March 2024" are no PMIDs.
         if any(map(_PLAIN_WORD.fullmatch, words)):
+            other_formats.refuse(line, number, source)
             words = identifiers.find_pmids(line) or [line.strip()]
         for word in words:
             if pmid := identifiers.pmid(word):

@@ -17,7 +17,8 @@ from screening.formats.record import Record
 from screening.formats.retractions import RETRACTED
 
 _ANY_DASH = rf"(?:{DASH}|(?<=\n..) -(?!\S))"  # for a file that has one space throughout
-_PUBMED_OPENING = re.compile(r"PMID- \d+\s+OWN -")
+# Ovid leaves a few lines after a record's closing tag, and they may come first.
+_PUBMED_OPENING = re.compile(r"(?:(?!T[YI1] ).*+\n){0,5}?PMID- \d+\s+OWN -")
 _INDENT_BEFORE_TAG = re.compile(r"\n[ \t]{1,8}(?=[A-Z][A-Z\d]  - )")
 _VOCABULARY = tagged.vocabulary(
     title="TI T1 TT OT ST CT BT",

@@ -93,9 +93,12 @@ def closed_entries(
     any_tag = re.compile(rf"\n({tag})(?:{after})")
     edge = re.compile(rf"\n({start}|{end})(?:{after})")
     entry, has_start = Entry(0), False
+    unclosed = "", 0  # the latest record and its line, until its end tag comes. Another file may run on in it
     for line, piece in source.pieces(edge, tagged=True):
         opening = edge.match(piece)
         if opening and opening[1] == start:
+            other_formats.refuse(*unclosed, source)
+            unclosed = piece, line
             # Tags that run straight on to the starting one belong with it, as when a tool sorts them.
             follows_a_tag = any_tag.match(entry.original, entry.original.rfind("\n"))
             if has_start or not follows_a_tag:
@@ -103,6 +106,7 @@ def closed_entries(
                 entry = Entry(line)
             has_start = True
         else:
+            unclosed = "", 0
             if opening:
                 last_line = "\n" + piece[1:].partition("\n")[0]
                 entry.original += last_line
@@ -120,6 +124,7 @@ def closed_entries(
             piece = piece[first_tag.start() :]
         entry.original += piece
         entry.add(any_tag.split(piece)[1:])
+    other_formats.refuse(*unclosed, source)
     yield from _if_record(entry, has_start)
 
 
