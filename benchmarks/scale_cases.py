@@ -29,7 +29,7 @@ from sentences import tagger
 from tests import calls, factories, routes, world
 from tests.calls.base import each, get, post
 from tests.calls.votes import entry
-from tests.sentences.conftest import invented_tag
+from tests.mock_tagger import invented_tag
 
 SEARCHES = ["the", "the&sort=title", "patients", "patients&status=excluded&sort=-year", "proton radiotherapy children"]
 SEARCHES += ['"blood pressure"', '"of the"', "random*", "-patients", "10001234"]
