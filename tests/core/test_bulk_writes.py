@@ -1,6 +1,6 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta, timezone
 
-from screening.models import Event
+from screening.models import Event, ModelRun, Source
 from screening.services.core import bulk_writes
 
 
@@ -17,6 +17,19 @@ def test_rows_read_back_as_given_with_defaults_and_their_ids(team):
     assert Event.objects.get(pk=bare).summary == ""
     assert ids[-1] < bare < Event.objects.create(project=team.project).pk
     assert bulk_writes.insert(Event, ["kind"], []) == []
+
+
+def test_numbers_and_dates_read_back_as_given(team):
+    long_ago = datetime(1969, 12, 31, 23, 59, 59, 999_999, timezone(timedelta(hours=-5)))
+    runs = [(team.project.pk, 2**40, 0, 2**31 - 1, 0, 0.1, long_ago)]
+    columns = ["project", "revision", "seed", "labels", "includes", "seconds", "at"]
+    ids = bulk_writes.insert(ModelRun, columns, runs)
+    assert list(ModelRun.objects.filter(pk__in=ids).values_list(*columns)) == runs
+
+    days = [date(1999, 12, 31), date(2024, 2, 29), None]
+    sources = [(team.project.pk, team.lead.pk, day) for day in days]
+    ids = bulk_writes.insert(Source, ["project", "created_by", "searched_on"], sources)
+    assert list(Source.objects.filter(pk__in=ids).order_by("id").values_list("searched_on", flat=True)) == days
 
 
 def test_nul_characters_are_dropped_but_not_text_that_looks_like_their_escape(team):

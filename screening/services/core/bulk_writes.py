@@ -13,13 +13,13 @@ from django.db import connection, models, transaction
 from more_itertools import sliced
 
 from screening import sqlite_lock
+from screening.services.core import binary_copy
 
 T = TypeVar("T")
 
 _SQLITE_VARIABLES = 32_766
 _LARGER_CACHE_KB = 10_000
 _VALUES_AT_ONCE = 2_000
-_ROWS_IN_A_PIECE = 25
 _NEED_NO_CONVERSION = (models.TextField, models.CharField, models.IntegerField, models.BooleanField, models.ForeignKey)
 _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
@@ -44,8 +44,11 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
         if key not in stored:
             stored[key] = _new_ids(cursor, model, size)
         target = f"{_quoted(model._meta.db_table)} ({', '.join(_quoted(field.column) for field in stored)})"
-        send = _send_values if connection.vendor == "sqlite" else _send_copy
-        send(cursor.cursor, target, list(zip(*stored.values(), strict=True)))
+        whole_rows = list(zip(*stored.values(), strict=True))
+        if connection.vendor == "sqlite":
+            _send_values(cursor.cursor, target, whole_rows)
+        else:
+            _send_copy(cursor.cursor, target, stored, whole_rows)
     return stored[key]
 
 
@@ -142,17 +145,7 @@ def _send_values(cursor: Any, target: str, rows: list[tuple[Any, ...]]) -> None:
         cursor.connection.execute(f"INSERT INTO {target} {_values('?', part)}", list(chain.from_iterable(part)))
 
 
-def _send_copy(cursor: Any, target: str, rows: list[tuple[Any, ...]]) -> None:
-    """A few rows at a time, so that the server stores those while the next are being written out."""
-    pieces = map(_as_csv, sliced(rows, _ROWS_IN_A_PIECE))
+def _send_copy(cursor: Any, target: str, fields: Iterable[Any], rows: list[tuple[Any, ...]]) -> None:
+    pieces = binary_copy.pieces([field.db_type(connection) for field in fields], rows)
     file = SimpleNamespace(read=lambda size: next(pieces, b""))
-    cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv)", file)
-
-
-def _as_csv(rows: Sequence[Sequence[Any]]) -> bytes:
-    lines = []
-    for row in rows:
-        # Only a cell without quotes is null.
-        cells = ["" if value is None else '"' + str(value).replace('"', '""') + '"' for value in row]
-        lines.append((",".join(cells) + "\n").encode())
-    return b"".join(lines)
+    cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT binary)", file)
