@@ -13,6 +13,9 @@ from screening.formats.readers.tables.table_rows import Row
 from screening.formats.record import FormatError, Rejection
 
 # How a record opens, in enough detail that no abstract does the same.
+_RIS = r"TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - "
+_PUBMED_XML = r"<PubmedArticleSet>"
+_ENDNOTE_XML = r"<xml>\s*<records>"
 _COCHRANE_TEXT = r"Record #\d+ of \d+ *\nID: "
 _OVID_TEXT = r"<\d{1,7}(?:\. ?)?> *\n(?:(?:VN|UI)  - |[A-Z][a-z][\w ]{1,40}\n +\S)"
 _EMBASE_TEXT = r"RECORD \d{1,7}\s{1,5}TITLE *\n"
@@ -20,14 +23,14 @@ _PROQUEST_TEXT = r"_{20,200} *\n(?:.*+\n){1,100}?Publication title: "
 _PUBMED_SUMMARY = r"\d{1,7}: (?:.++\n){0,20}?.{0,2000}?\bPMID:\s\d"
 _PUBMED_ABSTRACT = r"\d{1,7}\. [^.\n]{2,100}\. (?:19|20)\d\d(?:.*+\n){4,200}?PMID: \d"
 _OPENINGS = {
-    "RIS": r"(?:\d{1,7}\. *\n)?TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - ",  # Ovid numbers its records
+    "RIS": r"(?:\d{1,7}\. *\n)?" + _RIS,  # Ovid numbers its records
     "PubMed format": r"(?:PMID- \d+|OWN - ERIC) *\n[A-Z]{2,4} *- ",
     "BibTeX": r"(?:Record #\d+ of \d+ *\n)?@[a-zA-Z]{2,20} ?\{[^\n=]{0,200},\s*[\w-]{1,40} *=",
     "Web of Science text": r"(?:FN [^\n]{1,80}\nVR 1\.0\n)?PT [A-Z]\n[A-Z]{2} ",
     "EndNote tagged text": r"%0 [^\n]{1,60}\n%",
     "RefWorks tagged text": r"RT +[A-Z][A-Za-z ,/()]{1,60}\n[A-Z][A-Z\d] ",
-    "PubMed XML": r"(?:<[?!][^<>]{1,200}>\s*){0,2}<PubmedArticleSet>",
-    "EndNote XML": r"(?:<\?[^<>]{1,200}>\s*)?<xml>\s*<records>",
+    "PubMed XML": r"(?:<[?!][^<>]{1,200}>\s*){0,2}" + _PUBMED_XML,
+    "EndNote XML": r"(?:<\?[^<>]{1,200}>\s*)?" + _ENDNOTE_XML,
     "Labelled text": f"{_COCHRANE_TEXT}|{_OVID_TEXT}|{_EMBASE_TEXT}|{_PROQUEST_TEXT}",
     "NoteExpress text": r"\{Reference Type\} ?:",
     "PubMed text": f"{_PUBMED_SUMMARY}|{_PUBMED_ABSTRACT}",
@@ -35,10 +38,10 @@ _OPENINGS = {
 }
 # These count anywhere, since a file need not end with a blank line, or even with a line break.
 _SURE_MARKS = {
-    "RIS": re.compile(r"TY  - +[A-Z]+ *\n[A-Z][A-Z\d]  - "),
+    "RIS": re.compile(_RIS),
     "PubMed format": re.compile(r"PMID- \d+ *\nOWN - "),
-    "PubMed XML": re.compile(r"<PubmedArticleSet>"),
-    "EndNote XML": re.compile(r"<xml>\s*<records>"),
+    "PubMed XML": re.compile(_PUBMED_XML),
+    "EndNote XML": re.compile(_ENDNOTE_XML),
     "EBSCO XML": re.compile(r"<rec resultID="),
     "ICTRP XML": re.compile(r"<Trials_downloaded_from_ICTRP\b"),
 }
